@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import type { Method, Params, Results } from './api.ts';
+import type { Params, Results } from './api.ts';
 import type { ErrorBody } from './errors.ts';
 import { INSTALL_PARTS, type InstallReport } from './install.ts';
 import type { WatchEvent } from './sessions.ts';
+import type { PanelMethod } from './traits.ts';
 
 export type Language = 'en' | 'zh-CN';
 
@@ -56,23 +57,6 @@ export interface DesktopResults {
 
 export type DesktopMethod = keyof typeof DESKTOP_PARAMS;
 export type DesktopParams<M extends DesktopMethod> = z.infer<(typeof DESKTOP_PARAMS)[M]>;
-
-/** The host's calls that return at once and that the panel may make. */
-export const PANEL_METHODS = [
-  'doctor',
-  'quota',
-  'recent',
-  'send',
-  'resume',
-  'cancel',
-  'approve',
-  'deny',
-  'answer',
-  'snapshot',
-  'timeline',
-  'changes',
-] as const satisfies Method[];
-export type PanelMethod = (typeof PANEL_METHODS)[number];
 
 export type PanelEvent =
   /** The host's `watch` of live sessions. While the panel is hidden, only changes of phase or requests come. */

@@ -1,3 +1,6 @@
+import { type Message, speakerOf, verbatim } from './message.ts';
+import { GENERAL } from './messages/general.ts';
+
 /** Every error the host or the CLI reports, with its exit code: 1 is "cannot run", 2 is "refused". */
 export const EXIT_CODE_OF_ERROR = {
   usage: 1,
@@ -40,10 +43,21 @@ export interface ErrorBody {
 }
 
 /** A failure for the user to read. The message names the cause and the remedy. */
-export class ExecutorError extends Error {
+export class SaidError extends Error {
+  readonly said: Message;
+
+  /** Plain text is for what never reaches the panel. */
+  constructor(message: Message | string, options?: ErrorOptions) {
+    super(typeof message === 'string' ? message : message.text, options);
+    this.said = typeof message === 'string' ? verbatim(message) : message;
+  }
+}
+
+/** One that decides a command's exit code. */
+export class ExecutorError extends SaidError {
   readonly code: ErrorCode;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: Message | string, options?: ErrorOptions) {
     super(message, options);
     this.code = code;
   }
@@ -62,16 +76,31 @@ export function errnoOf(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
-const STORAGE_REMEDIES: Record<string, string> = {
-  ENOSPC: 'The disk is full. Free some space and try again.',
-  EDQUOT: 'The disk quota is used up. Free some space and try again.',
-  EROFS: 'The folder is read-only. Make it writable, or set ZCODE_EXECUTOR_HOME to one that is.',
-  EACCES: 'Permission was denied. Make it writable, or set ZCODE_EXECUTOR_HOME to a folder that is.',
-};
+// Not the whole catalog, which the CLI would then load at every start.
+const say = speakerOf(GENERAL);
+
+const STORAGE_FAULTS = new Map<
+  string | undefined,
+  'disk-full' | 'disk-quota-spent' | 'folder-read-only' | 'folder-denied'
+>([
+  ['ENOSPC', 'disk-full'],
+  ['EDQUOT', 'disk-quota-spent'],
+  ['EROFS', 'folder-read-only'],
+  ['EACCES', 'folder-denied'],
+]);
+
+/** What to tell the user of any failure. */
+export function saidOf(error: unknown): Message {
+  if (error instanceof SaidError) return error.said;
+  const fault = STORAGE_FAULTS.get(errnoOf(error));
+  return fault ? say(fault, { cause: messageOf(error) }) : verbatim(messageOf(error));
+}
+
+export function codeOf(error: unknown): ErrorCode {
+  if (error instanceof ExecutorError) return error.code;
+  return STORAGE_FAULTS.has(errnoOf(error)) ? 'storage' : 'internal';
+}
 
 export function toErrorBody(error: unknown): ErrorBody {
-  if (error instanceof ExecutorError) return { code: error.code, message: error.message };
-  const remedy = STORAGE_REMEDIES[errnoOf(error) ?? ''];
-  if (remedy) return { code: 'storage', message: `${messageOf(error)}. ${remedy}` };
-  return { code: 'internal', message: messageOf(error) };
+  return { code: codeOf(error), message: saidOf(error).text };
 }

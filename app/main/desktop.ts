@@ -3,7 +3,7 @@ import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { app } from 'electron';
 import { toErrorBody } from '../contract/errors.ts';
-import type { HostServices } from '../runner/host-services.ts';
+import type { HostServices } from '../runner/base/host-services.ts';
 import { dataDirOf } from '../shared/paths.ts';
 import { Desktop } from './desktop/desktop.ts';
 import { takeOver } from './desktop/hand-over.ts';

@@ -3,19 +3,19 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { type Method, PARAMS, type Params, type Results } from '../contract/api.ts';
 import type { HostInfo } from '../contract/doctor.ts';
-import { ExecutorError, toErrorBody } from '../contract/errors.ts';
+import { ExecutorError, saidOf, toErrorBody } from '../contract/errors.ts';
 import { escapeControls } from '../contract/escape.ts';
 import { CallerEnvs } from './api/caller-envs.ts';
 import { type ApiContext, type Handler, HostStoppingError } from './api/context.ts';
 import { HANDLERS } from './api/handlers.ts';
 import { WorktreeLocks } from './api/worktree-locks.ts';
-import type { Caller, HostServices } from './host-services.ts';
-import { TicketPoller } from './offpeak/poller.ts';
-import { settleLeftovers } from './offpeak/session-ledger.ts';
-import { sleep } from './offpeak/sleep.ts';
-import type { Runtime } from './runtime.ts';
-import { Secrets } from './secrets.ts';
-import { Sessions } from './session/sessions.ts';
+import type { Caller, HostServices } from './base/host-services.ts';
+import { Secrets } from './base/secrets.ts';
+import { TicketPoller } from './funding/offpeak/poller.ts';
+import { settleLeftovers } from './funding/offpeak/session-ledger.ts';
+import { sleep } from './funding/offpeak/sleep.ts';
+import type { Runtime } from './sessions/runtime.ts';
+import { Sessions } from './sessions/sessions.ts';
 import { PRIVATE_FILE } from './store/files.ts';
 import { Registry } from './store/registry.ts';
 import { UnfinishedList } from './store/unfinished.ts';
@@ -91,7 +91,7 @@ export class Runner {
       const { code, message } = toErrorBody(error);
       if (code === 'internal')
         this.report(`${method} failed: ${error instanceof Error ? error.stack : message}`);
-      throw new ExecutorError(code, this.#context.secrets.scrub(message));
+      throw new ExecutorError(code, this.#context.secrets.scrubData(saidOf(error)));
     }
   }
 

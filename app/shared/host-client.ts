@@ -2,6 +2,7 @@ import { connect, type Socket } from 'node:net';
 import type { Method, Params, Push, Results } from '../contract/api.ts';
 import { ExecutorError, isErrorCode } from '../contract/errors.ts';
 import type { ReplyFrame } from '../contract/frames.ts';
+import type { Worded } from '../contract/message.ts';
 import { API_VERSION } from '../contract/version.ts';
 import { LineSplitter } from './lines.ts';
 import type { Env } from './paths.ts';
@@ -13,7 +14,7 @@ export class HostLostError extends Error {}
 export interface CallOptions<M extends Method> {
   env?: Env;
   /** While a returned promise is pending nothing more is read, which slows the host's pushes. */
-  onPush?: (push: Push<M>) => void | Promise<void>;
+  onPush?: (push: Worded<Push<M>>) => void | Promise<void>;
 }
 
 /** Rejects with the system's error: `ENOENT` or `ECONNREFUSED` when no host is there. */
@@ -30,14 +31,14 @@ export function callHost<M extends Method>(
   method: M,
   params: Params<M>,
   { env, onPush }: CallOptions<M> = {},
-): Promise<Results[M]> {
+): Promise<Worded<Results[M]>> {
   return new Promise((resolve, reject) => {
     const lines = new LineSplitter();
     let unfinishedPushes = 0;
     socket.on('data', (chunk: Buffer) => {
       for (const line of lines.push(chunk)) {
         // The host is our own program, and has checked that it speaks our API version.
-        const frame: ReplyFrame<Results[M], Push<M>> = JSON.parse(line);
+        const frame: ReplyFrame<Worded<Results[M]>, Worded<Push<M>>> = JSON.parse(line);
         if ('push' in frame) {
           const handled = onPush?.(frame.push);
           if (!handled) continue;

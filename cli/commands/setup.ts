@@ -35,8 +35,8 @@ function conflictIn(items: InstallItem[]): ErrorBody | undefined {
 
 async function runSetup({ dataDir, distDir }: Places, undo: boolean): Promise<Report> {
   // Loaded here, so that no other command pays for it.
-  const { Installer } = await import('../../app/shared/install/installer.ts');
-  const { originOf } = await import('../../app/shared/install/origin.ts');
+  const { Installer } = await import('../../app/install/installer.ts');
+  const { originOf } = await import('../../app/install/origin.ts');
   const { setupLines, undoLines } = await import('../text/setup.ts');
   const installer = new Installer(originOf(dirname(distDir), process.env), dataDir, process.env);
   if (undo) {

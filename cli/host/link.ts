@@ -1,6 +1,8 @@
 import type { Socket } from 'node:net';
 import type { Method, Params, Results } from '../../app/contract/api.ts';
 import { ExecutorError } from '../../app/contract/errors.ts';
+import type { Worded } from '../../app/contract/message.ts';
+import { TRAITS } from '../../app/contract/traits.ts';
 import { type CallOptions, callHost, HostLostError } from '../../app/shared/host-client.ts';
 import { tryConnect } from './connect.ts';
 
@@ -12,24 +14,9 @@ export interface Places {
 
 const ATTEMPTS = 4;
 
-/** The calls that read config, credentials or git, or may start ZCode. No other call is shown the environment. */
-const NEED_ENV: Method[] = [
-  'doctor',
-  'doctorOffPeak',
-  'quota',
-  'models',
-  'create',
-  'send',
-  'resume',
-  'cancel',
-  'remove',
-];
-
-/** Whether a call whose reply was lost can be made again without being done twice or to the wrong thing. */
 function isRepeatable(method: Method, params: object): boolean {
-  if (method === 'approve' || method === 'deny' || method === 'answer')
-    return 'requestId' in params && Boolean(params.requestId);
-  return method !== 'create' && method !== 'remove' && method !== 'log';
+  const { repeatable } = TRAITS[method];
+  return repeatable === 'with-request' ? 'requestId' in params && Boolean(params.requestId) : repeatable;
 }
 
 /** The CLI's way to the host, which it starts when none answers. */
@@ -50,8 +37,12 @@ export class HostLink {
     return socket ?? (await import('./start.ts')).startHost(this.places);
   }
 
-  call<M extends Method>(method: M, params: Params<M>, options: CallOptions<M> = {}): Promise<Results[M]> {
-    const env = NEED_ENV.includes(method) ? process.env : undefined;
+  call<M extends Method>(
+    method: M,
+    params: Params<M>,
+    options: CallOptions<M> = {},
+  ): Promise<Worded<Results[M]>> {
+    const env = TRAITS[method].needsEnv ? process.env : undefined;
     const attempts = isRepeatable(method, params) ? ATTEMPTS : 1;
     return this.persist((socket) => callHost(socket, method, params, { env, ...options }), attempts);
   }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { appImageArgs, originOf } from '../../app/shared/install/origin.ts';
+import { appImageArgs, originOf } from '../../app/install/origin.ts';
 import { homeOf } from '../../app/shared/paths.ts';
 
 export interface Launch {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { VerifyResult } from '../../app/contract/changes.ts';
-import { agentEnv } from '../../app/shared/agent-env.ts';
+import { agentEnv } from '../../app/runner/base/agent-env.ts';
 
 export type CheckResult = VerifyResult['checks'][number];
 

@@ -1,6 +1,6 @@
 import type { VerifyPlan, VerifyResult } from '../../app/contract/changes.ts';
-import { changedFiles, changedPaths } from '../../app/shared/git-changes.ts';
-import { scopeMatcher } from '../../app/shared/scope.ts';
+import { changedFiles, changedPaths } from '../../app/runner/workspace/git-changes.ts';
+import { scopeMatcher } from '../../app/runner/workspace/scope.ts';
 import { EXIT, type Report } from '../command.ts';
 import type { HostLink } from '../host/link.ts';
 import { note } from '../output.ts';

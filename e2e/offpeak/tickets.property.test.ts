@@ -2,11 +2,11 @@ import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UNKNOWN_TICKET } from '../../app/contract/unknown-ticket.ts';
-import { OffPeakClient } from '../../app/runner/offpeak/client.ts';
-import { TicketLedger } from '../../app/runner/offpeak/ledger.ts';
-import { offPeakBaseOf } from '../../app/runner/offpeak/origin.ts';
-import { TicketPoller } from '../../app/runner/offpeak/poller.ts';
-import { TicketHolder } from '../../app/runner/offpeak/ticket-holder.ts';
+import { OffPeakClient } from '../../app/runner/funding/offpeak/client.ts';
+import { TicketLedger } from '../../app/runner/funding/offpeak/ledger.ts';
+import { offPeakBaseOf } from '../../app/runner/funding/offpeak/origin.ts';
+import { TicketPoller } from '../../app/runner/funding/offpeak/poller.ts';
+import { TicketHolder } from '../../app/runner/funding/offpeak/ticket-holder.ts';
 import { OffPeakSimulator } from '../simulators/offpeak/server.ts';
 import { isAlive } from '../simulators/offpeak/tickets.ts';
 

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync
 import { platform, tmpdir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { loadConfig } from '../../app/runner/config.ts';
+import { loadConfig } from '../../app/runner/store/config.ts';
 
 export const ZAI = 'https://api.z.ai/api/anthropic';
 export const BIGMODEL = 'https://open.bigmodel.cn/api/anthropic';

@@ -6,7 +6,7 @@ import type { DesktopState, PanelEvent } from '../../contract/desktop.ts';
 import { ExecutorError } from '../../contract/errors.ts';
 import type { WatchEvent } from '../../contract/sessions.ts';
 import { VERSION } from '../../contract/version.ts';
-import type { Caller } from '../../runner/host-services.ts';
+import type { Caller } from '../../runner/base/host-services.ts';
 import type { Host } from '../host.ts';
 import { installAppMenu } from './app-menu.ts';
 import { APP_NAME } from './identity.ts';

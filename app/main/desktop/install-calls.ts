@@ -1,7 +1,7 @@
 import type { InstallItem } from '../../contract/install.ts';
+import { Installer } from '../../install/installer.ts';
+import { originOf } from '../../install/origin.ts';
 import { readLoginShellEnv } from '../../runner/api/caller-envs.ts';
-import { Installer } from '../../shared/install/installer.ts';
-import { originOf } from '../../shared/install/origin.ts';
 import { dataDirOf, type Env } from '../../shared/paths.ts';
 import type { DesktopHandlers } from './panel-calls.ts';
 import type { Preferences } from './preferences.ts';

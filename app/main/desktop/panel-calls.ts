@@ -5,11 +5,10 @@ import {
   type DesktopMethod,
   type DesktopParams,
   type DesktopResults,
-  PANEL_METHODS,
-  type PanelMethod,
   type Reply,
 } from '../../contract/desktop.ts';
 import { ExecutorError, toErrorBody } from '../../contract/errors.ts';
+import { isPanelMethod, type PanelMethod } from '../../contract/traits.ts';
 import { CHANNELS } from './channels.ts';
 
 export type DesktopHandlers = {
@@ -56,7 +55,7 @@ export function answerPanelCalls(delegate: PanelCallsDelegate): void {
     });
   }
 
-  answer(CHANNELS.host, z.enum(PANEL_METHODS), delegate.callHost);
+  answer(CHANNELS.host, z.custom<PanelMethod>(isPanelMethod), delegate.callHost);
   answer(CHANNELS.desktop, z.object(DESKTOP_PARAMS).keyof(), (method, params) =>
     callDesktop(delegate.desktop, method, params),
   );

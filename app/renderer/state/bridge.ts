@@ -5,10 +5,10 @@ import type {
   DesktopResults,
   PanelBridge,
   PanelEvent,
-  PanelMethod,
   Reply,
 } from '../../contract/desktop.ts';
 import { escapeControls } from '../../contract/escape.ts';
+import type { PanelMethod } from '../../contract/traits.ts';
 import { escapeSession, escapeStrings } from './escape-strings.ts';
 
 declare global {

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Params, Results } from '../../contract/api.ts';
-import type { PanelMethod } from '../../contract/desktop.ts';
 import { messageOf } from '../../contract/errors.ts';
+import type { PanelMethod } from '../../contract/traits.ts';
 import { callHost } from './bridge.ts';
 import { useVisible } from './store.ts';
 

@@ -1,9 +1,9 @@
 import { ExecutorError } from '../../contract/errors.ts';
 import type { AnswerReceipt, PendingPermission, PendingRequest } from '../../contract/requests.ts';
-import type { Caller } from '../host-services.ts';
-import type { Answer } from '../session/pending-requests.ts';
-import { resolveAnswers } from '../session/question-answers.ts';
-import type { Session } from '../session/session.ts';
+import type { Caller } from '../base/host-services.ts';
+import type { Answer } from '../sessions/pending-requests.ts';
+import { resolveAnswers } from '../sessions/question-answers.ts';
+import type { Session } from '../sessions/session.ts';
 import type { ApiContext, Handler } from './context.ts';
 
 /** An approval counts as having seen them. */

@@ -1,5 +1,5 @@
 import type { Env } from '../../shared/paths.ts';
-import { within } from '../awake-timer.ts';
+import { within } from '../base/awake-timer.ts';
 
 const LOGIN_SHELL_LIMIT_MS = 10_000;
 

@@ -1,8 +1,8 @@
 import type { Method, Params, Results } from '../../contract/api.ts';
 import type { HostInfo } from '../../contract/doctor.ts';
-import type { Caller } from '../host-services.ts';
-import type { Runtime } from '../runtime.ts';
-import type { Sessions } from '../session/sessions.ts';
+import type { Caller } from '../base/host-services.ts';
+import type { Runtime } from '../sessions/runtime.ts';
+import type { Sessions } from '../sessions/sessions.ts';
 import type { CallerEnvs } from './caller-envs.ts';
 import type { WorktreeLocks } from './worktree-locks.ts';
 

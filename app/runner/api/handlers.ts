@@ -1,9 +1,9 @@
 import type { Method } from '../../contract/api.ts';
 import { ExecutorError } from '../../contract/errors.ts';
 import { homeOf } from '../../shared/paths.ts';
-import { loadConfig } from '../config.ts';
 import { doctor } from '../doctor/doctor.ts';
-import { snapshotOf, statusOf } from '../session/snapshot.ts';
+import { snapshotOf, statusOf } from '../sessions/snapshot.ts';
+import { loadConfig } from '../store/config.ts';
 import { listModels } from '../zcode/providers/listing.ts';
 import { answer, approve, deny } from './answers.ts';
 import type { Handler } from './context.ts';

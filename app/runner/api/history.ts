@@ -1,7 +1,7 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { TimelineEntry } from '../../contract/sessions.ts';
-import type { Session } from '../session/session.ts';
-import { TimelineBuilder } from '../session/timeline.ts';
+import { TimelineBuilder } from '../journal/timeline.ts';
+import type { Session } from '../sessions/session.ts';
 import type { Handler } from './context.ts';
 
 /** Other calls get their turn after this much of a log. */

@@ -1,8 +1,8 @@
 import type { Env } from '../../shared/paths.ts';
-import type { Caller } from '../host-services.ts';
-import { checkOffPeak } from '../offpeak/health.ts';
-import { offPeakBaseOf } from '../offpeak/origin.ts';
-import { readQuota } from '../offpeak/quota.ts';
+import type { Caller } from '../base/host-services.ts';
+import { checkOffPeak } from '../funding/offpeak/health.ts';
+import { offPeakBaseOf } from '../funding/offpeak/origin.ts';
+import { readQuota } from '../funding/offpeak/quota.ts';
 import type { ApiContext, Handler } from './context.ts';
 
 /** A mistyped origin is the caller's error, and says nothing about the service. */

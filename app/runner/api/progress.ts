@@ -1,8 +1,8 @@
 import type { Progress } from '../../contract/results.ts';
-import type { Caller } from '../host-services.ts';
-import type { Dispatch } from '../session/dispatch.ts';
-import type { SessionEvent } from '../session/events.ts';
-import { offPeakOf } from '../session/snapshot.ts';
+import type { Caller } from '../base/host-services.ts';
+import type { SessionEvent } from '../journal/events.ts';
+import type { Dispatch } from '../sessions/dispatch.ts';
+import { offPeakOf } from '../sessions/snapshot.ts';
 
 /** Progress is only a courtesy: a reader that falls this far behind misses some, and the host does not grow. */
 const MOST_UNREAD_PUSHES = 1000;

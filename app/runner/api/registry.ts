@@ -2,12 +2,12 @@ import { realpathSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { ExecutorError } from '../../contract/errors.ts';
 import type { SessionEntry, SessionRow, SessionSnapshot } from '../../contract/sessions.ts';
-import { inspectFolder } from '../../shared/git.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
-import { configPathOf, loadConfig } from '../config.ts';
-import { settleLeftovers } from '../offpeak/session-ledger.ts';
-import { repoOf, snapshotOf } from '../session/snapshot.ts';
+import { settleLeftovers } from '../funding/offpeak/session-ledger.ts';
+import { repoOf, snapshotOf } from '../sessions/snapshot.ts';
+import { configPathOf, loadConfig } from '../store/config.ts';
 import { RunFolder } from '../store/run-folder.ts';
+import { inspectFolder } from '../workspace/git.ts';
 import { chooseModel } from '../zcode/providers/choose.ts';
 import type { ApiContext, Handler } from './context.ts';
 

@@ -3,20 +3,20 @@ import { ExecutorError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { SendReceipt } from '../../contract/results.ts';
 import type { Env } from '../../shared/paths.ts';
+import type { Admission } from '../funding/funding.ts';
 import {
   admitOffPeak,
   isMeantForOffPeak,
   missedSteerError,
   requireNoOffPeak,
   requireOffPeak,
-} from '../offpeak/admission.ts';
-import { settleLeftovers } from '../offpeak/session-ledger.ts';
-import type { Admission } from '../session/funding.ts';
-import { prepare } from '../session/prepare.ts';
-import type { Session } from '../session/session.ts';
-import { steer } from '../session/steer.ts';
-import { readTaskFile } from '../session/task.ts';
-import { admitStartPlan } from '../start-plan/funding.ts';
+} from '../funding/offpeak/admission.ts';
+import { settleLeftovers } from '../funding/offpeak/session-ledger.ts';
+import { admitStartPlan } from '../funding/start-plan.ts';
+import { prepare } from '../sessions/prepare.ts';
+import type { Session } from '../sessions/session.ts';
+import { steer } from '../sessions/steer.ts';
+import { readTaskFile } from '../sessions/task.ts';
 import type { NewQueueItem } from '../store/run-folder.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { worktreeOf } from './worktree-locks.ts';

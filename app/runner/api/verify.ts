@@ -1,9 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { basename, dirname, join, relative, sep } from 'node:path';
 import { ExecutorError } from '../../contract/errors.ts';
-import { filePatches } from '../../shared/git-changes.ts';
-import { requireWorktree } from '../session/prepare.ts';
-import type { Session } from '../session/session.ts';
+import { requireWorktree } from '../sessions/prepare.ts';
+import type { Session } from '../sessions/session.ts';
+import { filePatches } from '../workspace/git-changes.ts';
 import type { Handler } from './context.ts';
 
 /** The session's cwd is a real path, while a task file may have been named through a link. */

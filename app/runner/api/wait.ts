@@ -1,13 +1,13 @@
 import { ExecutorError } from '../../contract/errors.ts';
 import type { PendingRequest } from '../../contract/requests.ts';
 import type { FollowTimeout, InterruptedResult, WaitOutcome } from '../../contract/results.ts';
-import { AwakeTimer } from '../awake-timer.ts';
-import { deferred } from '../deferred.ts';
-import type { Caller } from '../host-services.ts';
-import type { Dispatch } from '../session/dispatch.ts';
-import type { Session } from '../session/session.ts';
-import { offPeakOf } from '../session/snapshot.ts';
-import { summaryFromLog } from '../session/summary.ts';
+import { AwakeTimer } from '../base/awake-timer.ts';
+import { deferred } from '../base/deferred.ts';
+import type { Caller } from '../base/host-services.ts';
+import { summaryFromLog } from '../journal/summary.ts';
+import type { Dispatch } from '../sessions/dispatch.ts';
+import type { Session } from '../sessions/session.ts';
+import { offPeakOf } from '../sessions/snapshot.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { streamProgress } from './progress.ts';
 

@@ -1,6 +1,6 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { deferred, whenAborted } from '../deferred.ts';
-import type { Session } from '../session/session.ts';
+import { deferred, whenAborted } from '../base/deferred.ts';
+import type { Session } from '../sessions/session.ts';
 import type { Handler } from './context.ts';
 import { trySnapshot } from './registry.ts';
 

@@ -1,7 +1,7 @@
 import type { DoctorReport, TierModel } from '../../contract/doctor.ts';
 import { ExecutorError, messageOf, toErrorBody } from '../../contract/errors.ts';
-import { within } from '../awake-timer.ts';
-import type { Config } from '../config.ts';
+import { within } from '../base/awake-timer.ts';
+import type { Config } from '../store/config.ts';
 import type { AppServer } from '../zcode/app-server.ts';
 import { Conversation } from '../zcode/conversation.ts';
 import type { Catalog, Selection } from '../zcode/providers/catalog.ts';

@@ -1,10 +1,10 @@
 import type { PermissionOption } from '../../contract/requests.ts';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
-import type { Config } from '../config.ts';
-import type { Secrets } from '../secrets.ts';
-import type { NewEvent } from '../session/events.ts';
-import type { View } from '../session/view.ts';
+import type { Secrets } from '../base/secrets.ts';
+import type { NewEvent } from '../journal/events.ts';
+import type { View } from '../journal/view.ts';
+import type { Config } from '../store/config.ts';
 import type { TextRequest } from '../zcode/conversation.ts';
 import type { GeneratedText } from '../zcode/protocol.ts';
 import type { ModelAccess } from '../zcode/providers/choose.ts';

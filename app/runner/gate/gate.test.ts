@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
-import { loadConfig } from '../config.ts';
-import { Secrets } from '../secrets.ts';
-import { SessionEvent } from '../session/events.ts';
-import { reduce } from '../session/reducer.ts';
-import { View } from '../session/view.ts';
+import { Secrets } from '../base/secrets.ts';
+import { SessionEvent } from '../journal/events.ts';
+import { reduce } from '../journal/reducer.ts';
+import { View } from '../journal/view.ts';
+import { loadConfig } from '../store/config.ts';
 import { Gate } from './gate.ts';
 import { QUESTIONS } from './jev/questions.ts';
 

@@ -1,8 +1,8 @@
 import { messageOf } from '../../contract/errors.ts';
 import type { GateStage, UnseenEdit } from '../../contract/requests.ts';
-import { agentEnv } from '../../shared/agent-env.ts';
 import { homeOf } from '../../shared/paths.ts';
-import { commandStatusOf } from '../session/tool-calls.ts';
+import { agentEnv } from '../base/agent-env.ts';
+import { commandStatusOf } from '../journal/tool-calls.ts';
 import type { ZcodeEvent } from '../zcode/protocol.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { httpTransport, JEV_ENDPOINT, type JevTransport } from './jev/transport.ts';

@@ -1,5 +1,5 @@
 import { isInside } from '../../shared/paths.ts';
-import { announcedCall, commandStatusOf, finishedCall } from '../session/tool-calls.ts';
+import { announcedCall, commandStatusOf, finishedCall } from '../journal/tool-calls.ts';
 import type { ZcodeEvent } from '../zcode/protocol.ts';
 
 type Input = Record<string, unknown>;

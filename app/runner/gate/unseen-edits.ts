@@ -1,7 +1,7 @@
 import { LIMITS } from '../../contract/limits.ts';
 import type { UnseenEdit } from '../../contract/requests.ts';
-import { scopeMatcher } from '../../shared/scope.ts';
-import { EDIT_TOOLS, finishedCall } from '../session/tool-calls.ts';
+import { EDIT_TOOLS, finishedCall } from '../journal/tool-calls.ts';
+import { scopeMatcher } from '../workspace/scope.ts';
 import type { ZcodeEvent } from '../zcode/protocol.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { inScopePath, type Reach } from './in-scope.ts';

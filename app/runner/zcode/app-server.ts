@@ -2,11 +2,11 @@ import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import * as z from 'zod';
 import { ExecutorError } from '../../contract/errors.ts';
 import type { Env } from '../../shared/paths.ts';
-import { within } from '../awake-timer.ts';
-import { deferred } from '../deferred.ts';
-import type { Secrets } from '../secrets.ts';
+import { within } from '../base/awake-timer.ts';
+import { deferred } from '../base/deferred.ts';
+import type { Secrets } from '../base/secrets.ts';
+import { signalGroup } from '../sandbox/process-tree.ts';
 import type { ZcodeInstall } from './install.ts';
-import { signalGroup } from './process-tree.ts';
 import { Rpc, type RpcDelegate, RpcError, ZcodeLostError } from './rpc.ts';
 
 const START_LIMIT_MS = 120_000;

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ExecutorError } from '../../contract/errors.ts';
-import { within } from '../awake-timer.ts';
-import { whenAborted } from '../deferred.ts';
+import { within } from '../base/awake-timer.ts';
+import { whenAborted } from '../base/deferred.ts';
 import { CommandAck, GeneratedText, REVIEW_SOURCE, Snapshot } from './protocol.ts';
 import { OWN_PROVIDER_ID } from './providers/provider-file.ts';
 import { type Rpc, RpcError } from './rpc.ts';

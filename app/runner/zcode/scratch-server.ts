@@ -1,8 +1,8 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '../../shared/paths.ts';
-import { whenAborted } from '../deferred.ts';
-import type { Runtime } from '../runtime.ts';
+import { whenAborted } from '../base/deferred.ts';
+import type { Runtime } from '../sessions/runtime.ts';
 import type { AppServer } from './app-server.ts';
 import type { Launch } from './launcher.ts';
 

@@ -1,4 +1,4 @@
-import { EDIT_TOOLS } from '../../session/tool-calls.ts';
+import { EDIT_TOOLS } from '../../journal/tool-calls.ts';
 import type { Action, Intent } from '../review/case.ts';
 import { type KnownFolders, maskPaths, PLACEHOLDER } from './mask-paths.ts';
 import { REDACTED, redact, SECRET_NAME } from './redact.ts';

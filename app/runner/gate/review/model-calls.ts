@@ -1,4 +1,4 @@
-import { AwakeTimer } from '../../awake-timer.ts';
+import { AwakeTimer } from '../../base/awake-timer.ts';
 import type { GeneratedText } from '../../zcode/protocol.ts';
 import type { Message } from './prompt.ts';
 import type { Reply } from './replies.ts';

@@ -2,7 +2,7 @@ import type { Tier } from '../../../contract/doctor.ts';
 import { ExecutorError } from '../../../contract/errors.ts';
 import type { SessionEntry } from '../../../contract/sessions.ts';
 import type { Env } from '../../../shared/paths.ts';
-import type { Config } from '../../config.ts';
+import type { Config } from '../../store/config.ts';
 import type { ZcodeInstall } from '../install.ts';
 import { readLoginTokens } from './account.ts';
 import {

@@ -1,7 +1,7 @@
 import type { ModelListing } from '../../../contract/doctor.ts';
 import { messageOf } from '../../../contract/errors.ts';
 import type { Env } from '../../../shared/paths.ts';
-import type { Config } from '../../config.ts';
+import type { Config } from '../../store/config.ts';
 import { type Catalog, noProviderError, readCatalog, selectProvider } from './catalog.ts';
 import type { Provider } from './provider.ts';
 import { assignTiers, TIERS } from './tiers.ts';

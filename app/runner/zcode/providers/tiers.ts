@@ -1,5 +1,5 @@
 import type { Tier } from '../../../contract/doctor.ts';
-import { type Config, DEFAULT_REVIEW_THOUGHT } from '../../config.ts';
+import { type Config, DEFAULT_REVIEW_THOUGHT } from '../../store/config.ts';
 import type { Model, Provider } from './provider.ts';
 
 export const TIERS: readonly Tier[] = ['fast', 'strong'];

@@ -1,0 +1,3 @@
+import type { Catalog } from '../message.ts';
+
+export const DESKTOP = {} as const satisfies Catalog;

@@ -1,0 +1,3 @@
+import type { Catalog } from '../message.ts';
+
+export const DOCTOR = {} as const satisfies Catalog;

@@ -1,0 +1,3 @@
+import type { Catalog } from '../message.ts';
+
+export const SANDBOX = {} as const satisfies Catalog;

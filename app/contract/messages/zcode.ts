@@ -1,0 +1,3 @@
+import type { Catalog } from '../message.ts';
+
+export const ZCODE = {} as const satisfies Catalog;

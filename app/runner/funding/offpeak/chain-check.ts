@@ -1,0 +1,145 @@
+import { randomUUID } from 'node:crypto';
+import * as z from 'zod';
+import { messageOf } from '../../../contract/errors.ts';
+import type { OffPeakVerdict } from '../../../contract/offpeak.ts';
+import { within } from '../../base/awake-timer.ts';
+import { deferred } from '../../base/deferred.ts';
+import { type AccountProvider, entitle, NotAcknowledgedError } from '../../zcode/account-provider.ts';
+import { Conversation } from '../../zcode/conversation.ts';
+import { codeOfTurnError, describeTurnError, StateUpdate, TurnError } from '../../zcode/protocol.ts';
+import { type Catalog, noProviderError } from '../../zcode/providers/catalog.ts';
+import { reasoningLevelFor, usableModels } from '../../zcode/providers/tiers.ts';
+import { RpcError } from '../../zcode/rpc.ts';
+import { type Probe, withScratchServer } from '../../zcode/scratch-server.ts';
+import type { Credentials } from './client.ts';
+import { offPeakSendParams } from './turn.ts';
+
+/** Well formed, and nobody's. */
+export const FAKE_TICKET = '1000000000000000000';
+export const INVALID_TICKET_CODE = '3104';
+
+const LIMIT_SEC = 60;
+const TOOLS = [
+  'Bash',
+  'Edit',
+  'Write',
+  'Read',
+  'Glob',
+  'Grep',
+  'WebFetch',
+  'WebSearch',
+  'Skill',
+  'js',
+  'TodoRead',
+  'TodoWrite',
+  'AskUserQuestion',
+];
+const TRANSIENT =
+  /\b(?:429|5\d\d|ECONN\w+|ENOTFOUND|ETIMEDOUT|EAI_AGAIN)\b|time[d ]*out|network|fetch failed|overloaded|rate.?limit/i;
+
+const Failure = TurnError.extend({ type: z.unknown().optional(), retryable: z.unknown().optional() });
+const TurnEnd = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('turn.completed') }),
+  z.object({ type: z.literal('turn.failed'), payload: z.object({ error: Failure }) }),
+]);
+
+export interface Finding {
+  state: OffPeakVerdict;
+  actual: string;
+}
+
+/** `unknown` counts as a change only when it happens twice running. */
+type Attempt = Finding | { state: 'unknown'; actual: string };
+
+interface Chain {
+  catalog: Catalog;
+  provider: AccountProvider;
+  credentials: Credentials;
+}
+
+/** Runs an off-peak turn on a ticket that does not exist. It costs nothing, since the service turns it down. */
+export async function checkChain(probe: Probe, chain: Chain): Promise<Finding> {
+  const first = await attempt(probe, chain);
+  if (first.state !== 'unknown') return first;
+  const second = await attempt(probe, chain);
+  return second.state === 'unknown' ? { ...second, state: 'changed' } : second;
+}
+
+function judge(error: z.infer<typeof Failure>): Attempt {
+  const code = codeOfTurnError(error) ?? String(error.type ?? 'no code');
+  const actual = `the turn failed with ${code}: ${describeTurnError(error)}`;
+  if (code === INVALID_TICKET_CODE) return { state: 'ok', actual };
+  if (code === '3101') return { state: 'not-applicable', actual };
+  if (code === '3105') return { state: 'unavailable', actual };
+  if (/^31\d\d$/.test(code) || /provider_not_found/i.test(`${error.type} ${actual}`))
+    return { state: 'changed', actual };
+  const isRetryable = (error.attribution?.retryable ?? error.retryable) === true;
+  return {
+    state: isRetryable || TRANSIENT.test(`${actual} ${error.detail}`) ? 'unavailable' : 'unknown',
+    actual,
+  };
+}
+
+function endingOf(method: string, params: unknown): Attempt | undefined {
+  if (method === 'state.updated' && StateUpdate.safeParse(params).data?.reason === 'prompt_failed') {
+    return { state: 'unknown', actual: 'the turn did not start' };
+  }
+  const end = method === 'session/event' ? TurnEnd.safeParse(params).data : undefined;
+  if (end?.type === 'turn.completed') return { state: 'changed', actual: 'the turn succeeded' };
+  return end && judge(end.payload.error);
+}
+
+async function attempt(probe: Probe, { catalog, provider, credentials }: Chain): Promise<Attempt> {
+  const { install, providers } = catalog;
+  // A session must be created on an ordinary provider, although this one never calls it.
+  const ordinary = providers.find((candidate) => usableModels(candidate).length > 0);
+  const [ordinaryModel] = ordinary ? usableModels(ordinary) : [];
+  if (!ordinary || !ordinaryModel)
+    return { state: 'not-applicable', actual: noProviderError(catalog).message };
+  const ending = deferred<Attempt>();
+  const onNotification = (method: string, params: unknown): void => {
+    const found = endingOf(method, params);
+    if (found) ending.resolve(found);
+  };
+  const turn = offPeakSendParams({
+    provider,
+    model: { modelId: provider.modelIds[0] ?? '', reasoningLevel: 'high' },
+    credentials,
+    offPeakId: `offpeak-${randomUUID()}`,
+    ticketId: FAKE_TICKET,
+    runType: 'init',
+    toolDenylist: TOOLS,
+  });
+  const launch = {
+    access: { install, provider: ordinary, secrets: [ordinary.apiKey] },
+    delegate: { onNotification },
+  };
+  try {
+    const found = await withScratchServer(probe, launch, (server, cwd) => {
+      const run = async (): Promise<Attempt> => {
+        await server.ready();
+        const settings = {
+          cwd,
+          modelId: ordinaryModel.id,
+          reasoningLevel: reasoningLevelFor(ordinaryModel, null),
+          toolDenylist: TOOLS,
+          persistence: 'deferred' as const,
+        };
+        const conversation = await Conversation.open(server.rpc, settings, null);
+        try {
+          await entitle(server.rpc, provider, 'offpeak');
+          await conversation.send({ content: 'Reply with OK.', ...turn });
+        } catch (error) {
+          if (!(error instanceof RpcError || error instanceof NotAcknowledgedError)) throw error;
+          return { state: 'changed', actual: `ZCode refused the turn: ${error.message}` };
+        }
+        return Promise.race([ending.promise, server.lost.then((cause) => Promise.reject(cause))]);
+      };
+      return within(LIMIT_SEC * 1000, run());
+    });
+    return found ?? { state: 'unavailable', actual: `the turn did not end in ${LIMIT_SEC} s` };
+  } catch (error) {
+    probe.signal.throwIfAborted();
+    return { state: 'unavailable', actual: messageOf(error) };
+  }
+}

@@ -1,0 +1,101 @@
+import { messageOf } from '../../../contract/errors.ts';
+import type { OffPeakClient } from './client.ts';
+import { isCalled, RETRY_PAUSES_MS, type TicketLedger } from './ledger.ts';
+import { pauseFor, type TicketPoller } from './poller.ts';
+import { changed, OffPeakError, SEND_ORDINARILY, type TakenTicket, type Ticket } from './replies.ts';
+import type { Sleep } from './sleep.ts';
+
+const WORK_IS_KEPT = "The worktree's changes are kept.";
+
+interface Loss {
+  reason: string;
+  /** How hard to try to settle the ticket before the next is taken. */
+  settle: 'patiently' | 'once' | 'not';
+}
+
+export interface TicketOffice {
+  ledger: TicketLedger;
+  poller: TicketPoller;
+  sleep: Sleep;
+  /** Throws if a turn could not start, so that no ticket is taken for it. */
+  checkBeforeRetake(): Promise<unknown>;
+}
+
+/** Keeps one run of a dispatch supplied with a ticket whose turn has come. */
+export class TicketHolder {
+  readonly #office: TicketOffice;
+  /** The reply to the latest take. Null after an interruption, when nothing is known of the ticket. */
+  #taken: TakenTicket | null;
+  #loss: Loss | null = null;
+
+  constructor(office: TicketOffice, taken: TakenTicket | null) {
+    this.#office = office;
+    this.#taken = taken;
+  }
+
+  lostInTurn(code: string): void {
+    this.#loss = { reason: `lost in mid-turn (${code})`, settle: 'patiently' };
+  }
+
+  async untilReady(client: OffPeakClient, signal: AbortSignal): Promise<void> {
+    this.#office.ledger.countInterruptedTake();
+    for (;;) {
+      this.#loss ??= await this.#wait(client, signal);
+      if (!this.#loss) return;
+      this.#taken = await this.#retake(client, this.#loss, signal);
+      this.#loss = null;
+    }
+  }
+
+  /** Resolves to null when the ticket is called. */
+  async #wait(client: OffPeakClient, signal: AbortSignal): Promise<Loss | null> {
+    const { ledger, poller } = this.#office;
+    const taken = this.#taken;
+    const ticketId = ledger.held;
+    if (!ticketId) return { reason: 'given up before an interruption', settle: 'not' };
+    const firstCheckSec = taken ? pauseFor(taken.next_poll_after) : 0;
+    const onQueued = (queued: Ticket): void => ledger.noteQueued(queued);
+    const ticket =
+      taken && isCalled(taken)
+        ? taken
+        : await poller.untilCalled({ client, ticketId, firstCheckSec, signal, onQueued });
+
+    if (!ticket) return { reason: 'missing from the status reply', settle: 'once' };
+    if (isCalled(ticket)) {
+      ledger.noteReady(ticket);
+      return null;
+    }
+    if (ticket.state === 'expired') return { reason: 'expired', settle: 'once' };
+    if (ticket.state === 'not_found') return { reason: 'not_found', settle: 'not' };
+    // The interruption came between our own settling and its record.
+    if (ticket.state === 'settled' && !taken) return { reason: 'settled', settle: 'once' };
+    throw changed({ actual: `a waiting ticket is in the state "${ticket.state}"` });
+  }
+
+  async #retake(client: OffPeakClient, loss: Loss, signal: AbortSignal): Promise<TakenTicket> {
+    const { ledger, sleep, checkBeforeRetake } = this.#office;
+    if (loss.settle !== 'not') await ledger.release(client, { patient: loss.settle === 'patiently', signal });
+    const pauses = [...RETRY_PAUSES_MS];
+    for (;;) {
+      if (ledger.isSpent) {
+        throw new Error(
+          `All ${ledger.record.ticketCount} off-peak tickets of this dispatch are spent (the last one: ${loss.reason}). ${WORK_IS_KEPT} To go on, send again when \`zcode-executor quota\` allows, or ${SEND_ORDINARILY}.`,
+        );
+      }
+      await checkBeforeRetake();
+      signal.throwIfAborted();
+      try {
+        return await ledger.take(client, loss.reason);
+      } catch (error) {
+        if (!(error instanceof OffPeakError)) throw error;
+        const pause = error.kind === 'unavailable' ? pauses.shift() : undefined;
+        if (pause === undefined) {
+          throw new Error(
+            `The off-peak ticket was lost (${loss.reason}), and no other could be taken. ${messageOf(error)} ${WORK_IS_KEPT}`,
+          );
+        }
+        await sleep(pause, signal);
+      }
+    }
+  }
+}

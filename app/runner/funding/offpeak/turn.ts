@@ -1,0 +1,41 @@
+import { type AccountProvider, turnOn } from '../../zcode/account-provider.ts';
+import { deniedTools } from '../../zcode/conversation.ts';
+import { codeOfTurnError, type TurnError } from '../../zcode/protocol.ts';
+import type { Credentials } from './client.ts';
+
+const LOST_TICKET_CODES = new Set(['3102', '3104', '3001']);
+/** ZCode can replace the code by a generic one, but keeps this. */
+const EXPIRED_PREFIX = 'off-peak-ticket-expired:';
+
+export interface OffPeakTurn {
+  provider: AccountProvider;
+  model: { modelId: string; reasoningLevel: string };
+  credentials: Credentials;
+  offPeakId: string;
+  ticketId: string;
+  runType: 'init' | 'resume';
+  toolDenylist: string[] | null;
+}
+
+/** What `session/send` takes, beside the text, to run a turn on a ticket. */
+export function offPeakSendParams(turn: OffPeakTurn): object {
+  const { jwt, planKey } = turn.credentials;
+  const headers = {
+    Authorization: `Bearer ${jwt}`,
+    'X-Coding-Plan-Api-Key': planKey,
+    'X-Off-Peak-Ticket-ID': turn.ticketId,
+  };
+  return {
+    ...turnOn(turn.provider, turn.model, {
+      requestAuth: { apiKey: jwt, headers },
+      subagents: { foregroundModel: 'submission', background: 'deny' },
+    }),
+    offPeakTaskId: turn.offPeakId,
+    offPeakRunType: turn.runType,
+    toolDenylist: deniedTools([...(turn.toolDenylist ?? []), 'OffPeakCreate']),
+  };
+}
+
+export function isLostTicket(error: TurnError): boolean {
+  return LOST_TICKET_CODES.has(codeOfTurnError(error) ?? '') || error.message.startsWith(EXPIRED_PREFIX);
+}

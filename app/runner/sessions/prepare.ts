@@ -1,0 +1,45 @@
+import { statSync } from 'node:fs';
+import { ExecutorError } from '../../contract/errors.ts';
+import type { SessionEntry } from '../../contract/sessions.ts';
+import { type Env, homeOf } from '../../shared/paths.ts';
+import { HOST_CREDENTIAL_ENV } from '../base/agent-env.ts';
+import type { Funding } from '../funding/funding.ts';
+import { refuseUngatedProject } from '../gate/project-config.ts';
+import { type Config, loadConfig } from '../store/config.ts';
+import { accessFor, type ModelAccess } from '../zcode/providers/choose.ts';
+import type { Runtime } from './runtime.ts';
+
+/** Shorter values in a credential variable are placeholders, and may well be ordinary words. */
+const SHORTEST_TOKEN = 20;
+
+export interface Prepared {
+  env: Env;
+  config: Config;
+  access: ModelAccess;
+  funding?: Funding;
+}
+
+export function requireWorktree({ id, cwd }: SessionEntry): void {
+  if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
+  throw new ExecutorError(
+    'worktree-gone',
+    `The worktree ${cwd} no longer exists. Make it again with \`git worktree add\`, or forget the session with \`zcode-executor remove ${id}\`.`,
+  );
+}
+
+/** Reads config and credentials afresh, and throws if a turn could not, or must not, start. */
+export async function prepare(
+  { dataDir, secrets }: Runtime,
+  entry: SessionEntry,
+  env: Env,
+): Promise<Prepared> {
+  requireWorktree(entry);
+  const config = loadConfig(dataDir, homeOf(env));
+  const access = await accessFor(env, config, entry);
+  const tokens = [...HOST_CREDENTIAL_ENV, 'ZCODE_CREDENTIAL_SECRET']
+    .map((name) => env[name])
+    .filter((value) => value && value.length >= SHORTEST_TOKEN);
+  secrets.add(...access.secrets, config.review.jev.apiKey, ...tokens);
+  refuseUngatedProject(entry, config.trustedProjects);
+  return { env, config, access };
+}

@@ -1,0 +1,20 @@
+import type { HostServices } from '../base/host-services.ts';
+import type { Secrets } from '../base/secrets.ts';
+import type { TicketPoller } from '../funding/offpeak/poller.ts';
+import type { Registry } from '../store/registry.ts';
+import type { UnfinishedList } from '../store/unfinished.ts';
+import type { Launcher } from '../zcode/launcher.ts';
+
+/** What all of a host's sessions share. */
+export interface Runtime {
+  dataDir: string;
+  socketPath: string;
+  host: HostServices;
+  registry: Registry;
+  unfinished: UnfinishedList;
+  secrets: Secrets;
+  launcher: Launcher;
+  ticketPoller: TicketPoller;
+  /** Notes a fault that has no caller to tell, in `host.log`. */
+  report(problem: string): void;
+}

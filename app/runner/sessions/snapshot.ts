@@ -1,0 +1,137 @@
+import { OffPeakRecord } from '../../contract/offpeak.ts';
+import type { PendingRequest } from '../../contract/requests.ts';
+import type { SessionEntry, SessionSnapshot, SessionStatus } from '../../contract/sessions.ts';
+import { lastLines, lastMarkdown } from '../journal/reply-excerpt.ts';
+import { clip, pathOfCall, relativeIfInside, summariseCall } from '../journal/tool-calls.ts';
+import { readJson } from '../store/files.ts';
+import type { Session } from './session.ts';
+
+const RECENT_TOOLS = 5;
+/** What follows a word that suggests a credential. Only for the preview: a person decides on the real text. */
+const LIKELY_SECRET =
+  /((?:token|secret|password|passwd|api[_-]?key|authorization)["']?\s*[=: ]\s*["']?(?:(?:bearer|basic)\s+)?|:\/\/[^\s/:@]+:(?=\S+@))[^\s"'@]+/gi;
+
+export function repoOf(entry: SessionEntry): string {
+  return entry.repoRoot ?? entry.worktreeRoot ?? entry.cwd;
+}
+
+export function offPeakOf(session: Session): OffPeakRecord | null {
+  return readJson(session.folder.file('offpeak.json'), OffPeakRecord);
+}
+
+function identityOf({
+  entry,
+  phase,
+}: Session): Pick<SessionStatus, 'id' | 'sessionId' | 'phase' | 'cwd' | 'repo'> {
+  return { id: entry.id, sessionId: entry.sessionId, phase, cwd: entry.cwd, repo: repoOf(entry) };
+}
+
+function pendingStatus(request: PendingRequest, pendingCount: number): SessionStatus['pending'] {
+  const common = { requestId: request.requestId, at: request.at, why: request.why, pendingCount };
+  if (request.kind === 'question')
+    return { kind: 'question', questions: request.questions.length, ...common };
+  const { command } = request.input;
+  return {
+    kind: 'permission',
+    toolName: request.toolName,
+    reason: request.reason ?? null,
+    commandPreview:
+      typeof command === 'string' ? clip(command.slice(0, 2000).replace(LIKELY_SECRET, '$1***'), 240) : null,
+    filePath: pathOfCall(request.input),
+    ...common,
+  };
+}
+
+export function statusOf(session: Session, toolCount = RECENT_TOOLS): SessionStatus {
+  const { view, queue, requests } = session;
+  const [current] = queue;
+  const oldest = requests.all[0]?.request;
+  return {
+    ...identityOf(session),
+    current: current
+      ? {
+          dispatchId: current.id,
+          state: current.state,
+          text: current.item.text.slice(0, 80),
+          task: current.item.task,
+        }
+      : null,
+    tools: view.tools
+      .slice(-toolCount)
+      .map(({ toolName, kind, file, summary }) => ({ toolName, kind, file, summary })),
+    queue: queue.length,
+    steerUnavailable: view.steerUnavailable,
+    pending: oldest ? pendingStatus(oldest, requests.count) : null,
+    last: view.last && { outcome: view.last.outcome, reason: view.last.reason, endedAt: view.last.endedAt },
+    staleReason: session.staleReason,
+    totalTokens: view.totalTokens,
+    offpeak: offPeakOf(session),
+  };
+}
+
+function pendingDetail(request: PendingRequest, cwd: string): SessionSnapshot['pendingDetail'] {
+  if (request.kind === 'question')
+    return { kind: 'question', questionTexts: request.questions.map(({ question }) => question) };
+  return {
+    kind: 'permission',
+    toolName: request.toolName,
+    summary: summariseCall(request.input, cwd),
+    reason: request.why,
+  };
+}
+
+export function snapshotOf(session: Session): SessionSnapshot {
+  const { entry, view, queue, phase } = session;
+  const { last, dispatch } = view;
+  const [current] = queue;
+  const requests = session.requests.all;
+  const task = current ? current.item.task : dispatch.task;
+  const active = phase === 'running' ? view.tools.findLast((call) => call.state === 'running') : undefined;
+  const offpeak = offPeakOf(session);
+  return {
+    ...identityOf(session),
+    title: entry.title,
+    modelId: entry.modelId,
+    lastOutcome: last?.outcome ?? entry.lastOutcome,
+    task: task && relativeIfInside(entry.cwd, task),
+    since: session.phaseSince,
+    lastEndOutcome: last?.outcome ?? null,
+    lastEndedAt: last?.endedAt ?? null,
+    reply: lastLines(dispatch.message),
+    replyMarkdown: lastMarkdown(dispatch.message) || null,
+    activeTool: active ? { toolName: active.toolName, summary: active.summary } : null,
+    recentTools: view.tools
+      .filter((call) => call.state !== 'running')
+      .slice(-RECENT_TOOLS)
+      .map(({ toolName, summary, state }) => ({ toolName, summary, ok: state === 'ok' })),
+    pendingDetail: requests[0] ? pendingDetail(requests[0].request, entry.cwd) : null,
+    offpeakQueue:
+      current?.fundingKind === 'offpeak' && (offpeak?.phase === 'queued' || offpeak?.phase === 'ready')
+        ? { phase: offpeak.phase, position: offpeak.position }
+        : null,
+    dispatch: current
+      ? {
+          dispatchId: current.id,
+          state: current.state,
+          funding: current.fundingKind,
+          text: clip(current.item.text, 200),
+          startedAt: current.startedAt,
+        }
+      : null,
+    queue: queue.length,
+    staleReason: session.staleReason,
+    requests: requests.map(({ request, reported }) => ({ ...request, reported })),
+    todos: view.todos,
+    totalTokens: current ? (current.startedAt && dispatch.tokens) || null : view.totalTokens,
+    offpeak,
+    last: last && {
+      dispatchId: last.dispatchId,
+      outcome: last.outcome,
+      reason: last.reason,
+      startedAt: last.startedAt,
+      endedAt: last.endedAt,
+      filesChanged: last.summary?.files.length ?? null,
+    },
+    verify: view.verify,
+  };
+}

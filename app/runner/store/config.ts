@@ -1,0 +1,122 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { isAbsolute, join } from 'node:path';
+import * as z from 'zod';
+import { ExecutorError, errnoOf, messageOf } from '../../contract/errors.ts';
+import { expandHome } from '../../shared/paths.ts';
+
+export const DEFAULT_REVIEW_THOUGHT = 'low';
+
+const count = z.int().positive();
+const name = z.string().trim().min(1);
+
+function schemaFor(dataDir: string, home: string) {
+  const folders = z.array(
+    name.transform((path) => expandHome(path, home)).refine(isAbsolute, 'expected an absolute path, or ~/…'),
+  );
+  return z.strictObject({
+    allowedRoots: folders.default([join(dataDir, 'worktrees')]),
+    trustedProjects: folders.default([]),
+    waitTimeoutSec: count.default(3600),
+    backgroundWaitSec: z.int().nonnegative().default(30),
+    preferredProvider: name.optional(),
+    tiers: z.strictObject({ fast: name.optional(), strong: name.optional() }).default({}),
+    environment: z.array(z.string()).default([]),
+    sensitive: z.array(z.string()).default([]),
+    review: z
+      .strictObject({
+        enabled: z.boolean().default(true),
+        model: name.optional(),
+        thought: name.toLowerCase().default(DEFAULT_REVIEW_THOUGHT),
+        timeoutMs: count.default(60_000),
+        fastMaxTokens: count.default(300),
+        slowMaxTokens: count.default(2000),
+        jev: z
+          .strictObject({
+            apiKey: z
+              .string()
+              .transform((key) => (key.trim() ? key : undefined))
+              .optional(),
+            model: name.default('jev-1.13.0'),
+            proxy: z.url({ protocol: /^https?$/, error: 'expected an http:// or https:// URL' }).optional(),
+          })
+          .prefault({}),
+      })
+      .prefault({}),
+  });
+}
+
+export type Config = z.infer<ReturnType<typeof schemaFor>>;
+
+const schemas = new Map<string, ReturnType<typeof schemaFor>>();
+
+function broken(path: string, problem: string): ExecutorError {
+  return new ExecutorError(
+    'config',
+    `${path}: ${problem}. Correct the file, or delete it to use the defaults.`,
+  );
+}
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  const path = z.core.toDotPath(issue.path);
+  if (issue.code !== 'unrecognized_keys') return `${path || 'the file'}: ${issue.message}`;
+  return `unknown key ${issue.keys.map((key) => `"${path ? `${path}.` : ''}${key}"`).join(', ')}`;
+}
+
+function parseJson(path: string, bytes: Buffer): unknown {
+  const text = new TextDecoder().decode(bytes);
+  if (text.includes('\0')) throw broken(path, 'it is not UTF-8 text (UTF-16?); save it as UTF-8');
+  try {
+    return JSON.parse(text.trim() === '' ? '{}' : text);
+  } catch (error) {
+    // The engine's message can quote the text around the fault, which may be a key.
+    const position = /at position (\d+)/.exec(messageOf(error))?.[1];
+    const line = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
+    throw broken(path, `it is not valid JSON${line} (look for a comment, a stray comma or a curly quote)`);
+  }
+}
+
+/** Checks and reads through one descriptor, so that the file cannot be swapped in between. */
+function readOwnerOnly(path: string): Buffer {
+  const refusal = new ExecutorError(
+    'config',
+    `${path} holds a Jev key, so it must be a regular file (not a link) that only you can read. Run: chmod 600 '${path}'`,
+  );
+  let descriptor: number;
+  try {
+    descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW);
+  } catch {
+    throw refusal;
+  }
+  try {
+    const stats = fstatSync(descriptor);
+    const shared = process.getuid && (stats.uid !== process.getuid() || (stats.mode & 0o177) !== 0);
+    if (!stats.isFile() || shared) throw refusal;
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function configPathOf(dataDir: string): string {
+  return join(dataDir, 'config.json');
+}
+
+/** Reads `config.json` afresh. The result can hold the Jev key: never store or print it. */
+export function loadConfig(dataDir: string, home: string): Config {
+  const path = configPathOf(dataDir);
+  const schema = schemas.get(`${dataDir}\0${home}`) ?? schemaFor(dataDir, home);
+  schemas.set(`${dataDir}\0${home}`, schema);
+  const parse = (bytes: Buffer): Config => {
+    const parsed = schema.safeParse(parseJson(path, bytes));
+    if (!parsed.success) throw broken(path, parsed.error.issues.map(describeIssue).join('; '));
+    return parsed.data;
+  };
+  let bytes = Buffer.alloc(0);
+  try {
+    bytes = readFileSync(path);
+  } catch (error) {
+    if (errnoOf(error) !== 'ENOENT') throw broken(path, `it cannot be read (${errnoOf(error)})`);
+  }
+  const config = parse(bytes);
+  return config.review.jev.apiKey ? parse(readOwnerOnly(path)) : config;
+}
