@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Worded } from '../app/contract/message.ts';
 import type { WatchEvent } from '../app/contract/sessions.ts';
 import { findCheckout } from '../app/shared/git-folder.ts';
 import { callHost } from '../app/shared/host-client.ts';
@@ -31,7 +32,7 @@ class WatchPrinter {
     this.#unconfirmed = new Set(this.#lineById.keys());
   }
 
-  async print(event: WatchEvent): Promise<void> {
+  async print(event: Worded<WatchEvent>): Promise<void> {
     if (event.type === 'session') {
       const { id } = event.session;
       const line = watchLine(event.session);
@@ -50,7 +51,7 @@ class WatchPrinter {
     await Promise.all(written);
   }
 
-  async #emit(event: WatchEvent, line: string | null): Promise<void> {
+  async #emit(event: Worded<WatchEvent>, line: string | null): Promise<void> {
     if (this.#json) await printJson(event);
     else if (line) await printLines([`${localTime(new Date().toISOString()).slice(11)}  ${line}`]);
   }

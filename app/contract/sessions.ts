@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { VerifyResult } from './changes.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { GateStage, PendingRequest } from './requests.ts';
+import type { TaskFields } from './tasks.ts';
 
 const optionalText = z.string().nullable().default(null);
 
@@ -41,7 +42,7 @@ export const Todo = z.object({
 });
 export type Todo = z.infer<typeof Todo>;
 
-interface SessionIdentity {
+interface SessionIdentity extends Partial<TaskFields> {
   id: string;
   sessionId: string | null;
   phase: Phase;

@@ -1,3 +1,4 @@
+import type { Worded } from '../../app/contract/message.ts';
 import type {
   DispatchState,
   SessionRow,
@@ -25,7 +26,7 @@ const STATES: Partial<Record<DispatchState, string>> = {
   settling: 'finishing',
 };
 
-export function listLines(sessions: SessionRow[]): string[] {
+export function listLines(sessions: Worded<SessionRow>[]): string[] {
   if (sessions.length === 0) return ['No sessions.', ...next(['new --cwd <worktree>', 'make one'])];
   const rows = sessions.map((row) =>
     [
@@ -54,7 +55,7 @@ function pendingLines(pending: NonNullable<SessionStatus['pending']>): string[] 
   );
 }
 
-function stepsFor({ id, phase, last }: SessionStatus): string[] {
+function stepsFor({ id, phase, last }: Worded<SessionStatus>): string[] {
   // The preview may be cut short, so the way to an answer leads past the whole request.
   if (phase === 'pending') return next([`follow ${id}`, 'read the whole request']);
   if (phase === 'running') return next([`follow ${id}`, 'wait for the result']);
@@ -63,7 +64,7 @@ function stepsFor({ id, phase, last }: SessionStatus): string[] {
   return next([`send ${id} "<message>" --task <file>`, 'give it work']);
 }
 
-export function statusLines(status: SessionStatus): string[] {
+export function statusLines(status: Worded<SessionStatus>): string[] {
   const { current, last, phase, tools } = status;
   const detail = phase === 'running' && current && STATES[current.state];
   return lines(
@@ -88,7 +89,7 @@ export function statusLines(status: SessionStatus): string[] {
   );
 }
 
-function activityOf(session: SessionSnapshot): string {
+function activityOf(session: Worded<SessionSnapshot>): string {
   const { pendingDetail: pending, activeTool, offpeak } = session;
   if (pending)
     return pending.kind === 'permission' ? toolCall(pending) : `asks: ${pending.questionTexts.join(' / ')}`;
@@ -98,7 +99,7 @@ function activityOf(session: SessionSnapshot): string {
   return session.reply.length > 0 ? `│ ${session.reply.at(-1)}` : '';
 }
 
-export function watchLine(session: SessionSnapshot): string {
+export function watchLine(session: Worded<SessionSnapshot>): string {
   return [session.id, session.phase.padEnd(7), session.title || '-', activityOf(session)]
     .join('  ')
     .trimEnd();

@@ -1,0 +1,160 @@
+import * as z from 'zod';
+import type { Message } from './message.ts';
+import { MessageSchema } from './message-schema.ts';
+
+/** What a `waiting` task waits for. */
+export const TaskWait = z.discriminatedUnion('for', [
+  /** Other tasks hold every place. */
+  z.object({ for: z.literal('place') }),
+  /** The task that it follows is not ready. `trouble` says why that will not change by itself. */
+  z.object({ for: z.literal('task'), id: z.string(), title: z.string(), trouble: MessageSchema.nullable() }),
+  z.object({ for: z.literal('allowance'), until: z.string().nullable() }),
+  z.object({ for: z.literal('ticket'), position: z.number().nullable() }),
+]);
+export type TaskWait = z.infer<typeof TaskWait>;
+
+/** Only `text` has markers that the agent can resolve. The others are for a person. */
+export const Conflict = z.object({ path: z.string(), kind: z.enum(['text', 'binary', 'deleted', 'other']) });
+export type Conflict = z.infer<typeof Conflict>;
+
+/** A set-up command, a check or a hook that failed. */
+export const FailedCommand = z.object({
+  command: z.string(),
+  exitCode: z.number().nullable(),
+  /** The part of its output that shows the failure. */
+  output: z.string(),
+});
+export type FailedCommand = z.infer<typeof FailedCommand>;
+
+export const TaskFailure = z.object({
+  /**
+   * - `setup`: the worktree could not be made or set up, so the agent never started.
+   * - `turn`: the agent's turn failed or timed out.
+   * - `verdict`: the work failed its verdict, and no round is left or would help.
+   * - `conflict`: it does not merge with the base, which has moved.
+   * - `landing`: it merges, but the merged tree fails a check, or a hook refuses the commit.
+   * - `fault`: the host could not go on, as on a full disk.
+   */
+  cause: z.enum(['setup', 'turn', 'cancelled', 'verdict', 'conflict', 'landing', 'fault']),
+  reason: MessageSchema,
+  commands: z.array(FailedCommand),
+  conflicts: z.array(Conflict),
+});
+export type TaskFailure = z.infer<typeof TaskFailure>;
+
+export const Landing = z.object({
+  commit: z.string(),
+  /** The base, or the new branch that was asked for. */
+  branch: z.string(),
+  /** Set-up commands to run in the user's checkout, because the commit changed what they install. */
+  setupAgain: z.array(z.string()),
+});
+export type Landing = z.infer<typeof Landing>;
+
+/** An interrupted task keeps the state that it was in, and its session's phase is `stale`. */
+export type TaskProgress =
+  | { state: 'waiting'; waitsFor: TaskWait }
+  | { state: 'setting-up' }
+  | { state: 'working' }
+  | { state: 'checking'; purpose: 'verdict' | 'landing' }
+  | { state: 'ready' }
+  | { state: 'failed'; failure: TaskFailure }
+  | ({ state: 'landed' } & Landing)
+  | { state: 'discarded' };
+
+export type TaskState = TaskProgress['state'];
+
+export const WorkSize = z.object({ files: z.number(), added: z.number(), removed: z.number() });
+export type WorkSize = z.infer<typeof WorkSize>;
+
+export type TaskDetail = TaskProgress & {
+  /** The branch that it lands on. */
+  base: string;
+  /** The task that it follows. */
+  after: string | null;
+  /** The rounds begun so far, and the last that may begin without another `rework`. */
+  round: number;
+  maxRounds: number;
+  /** Of the latest tree that was judged. */
+  size: WorkSize | null;
+  /** What `land` uses unless it is given another. */
+  commitMessage: string;
+  createdAt: string;
+  /** When it entered this state. */
+  since: string;
+};
+
+/** In every row, status and snapshot. Both are null for a plain session. */
+export interface TaskFields {
+  taskState: TaskState | null;
+  taskDetail: TaskDetail | null;
+}
+
+export interface TaskReceipt {
+  id: string;
+  /** The worktree. */
+  cwd: string;
+  base: string;
+  taskState: TaskState;
+  warnings: Message[];
+}
+
+/** A refusal is an error. A conflict or a failed check is a result, and leaves the task `failed`. */
+export type LandResult = { id: string; base: string; warnings: Message[] } & (
+  | ({ taskState: 'landed' } & Landing)
+  | { taskState: 'failed'; commit: null; failure: TaskFailure }
+);
+
+export interface PruneReport {
+  /** Ended long enough ago, and holding no work that has yet to land. */
+  sessions: { id: string; title: string; taskState: TaskState | null; endedAt: string; bytes: number }[];
+  /** Of those sessions, and of the whole data folder before any were removed. */
+  bytes: number;
+  totalBytes: number;
+  removed: boolean;
+  warnings: Message[];
+}
+
+const id = z.string();
+const count = z.int().positive();
+/** Chosen by the caller, so that repeating a call whose reply was lost starts the work only once. */
+const callId = z.string().regex(/^[\w.-]{1,80}$/);
+/** A task file by its absolute path, or the text itself. */
+const source = z.union([z.strictObject({ path: z.string() }), z.strictObject({ text: z.string() })]);
+const rounds = {
+  callId,
+  rounds: count.optional(),
+  /** For each turn. */
+  timeoutSec: count.optional(),
+  /** Who pays. A rework keeps the task's choice unless it is given one. */
+  funding: z.enum(['plan', 'offpeak', 'start-plan']).optional(),
+};
+
+export const TASK_PARAMS = {
+  run: z.strictObject({
+    ...rounds,
+    /** A folder in the user's checkout. */
+    cwd: z.string(),
+    task: source,
+    base: z.string().optional(),
+    title: z.string().optional(),
+    tier: z.string().optional(),
+    thought: z.string().optional(),
+    deny: z.array(z.string()).optional(),
+    provider: z.string().optional(),
+  }),
+  rework: z.strictObject({ ...rounds, id, note: z.string().optional(), task: source.optional() }),
+  /** Returns when the commit has landed, or the task has failed. */
+  land: z.strictObject({ id, message: z.string().optional(), branch: z.string().optional() }),
+  discard: z.strictObject({ id }),
+  /** Only lists, unless `remove` is set. */
+  prune: z.strictObject({ olderThanSec: z.int().nonnegative().optional(), remove: z.boolean().optional() }),
+};
+
+export interface TaskResults {
+  run: TaskReceipt;
+  rework: TaskReceipt;
+  land: LandResult;
+  discard: { id: string; taskState: 'discarded'; warnings: Message[] };
+  prune: PruneReport;
+}
