@@ -29,6 +29,7 @@ export const EXIT_CODE_OF_ERROR = {
   'offpeak-refused': 2,
   'start-plan-refused': 2,
   'gate-off': 2,
+  'no-sandbox': 2,
   'not-verifiable': 2,
   'setup-refused': 2,
   'inside-agent': 2,

@@ -14,6 +14,7 @@ import { Secrets } from './base/secrets.ts';
 import { TicketPoller } from './funding/offpeak/poller.ts';
 import { settleLeftovers } from './funding/offpeak/session-ledger.ts';
 import { sleep } from './funding/offpeak/sleep.ts';
+import { Sandbox } from './sandbox/sandbox.ts';
 import type { Runtime } from './sessions/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
 import { PRIVATE_FILE } from './store/files.ts';
@@ -39,6 +40,7 @@ export class Runner {
       registry: new Registry(dataDir),
       unfinished: new UnfinishedList(dataDir),
       launcher: new Launcher(dataDir, secrets, report),
+      sandbox: new Sandbox(dataDir, report),
       ticketPoller: new TicketPoller(sleep),
       report,
     };

@@ -31,7 +31,10 @@ test('300 KB of --json goes into a slow pipe and arrives whole', async () => {
 test('a config file and a task file with a BOM and CRLF read like clean ones', async () => {
   const world = await testWorld();
   const asWindowsSavesIt = (text) => `\ufeff${text.replaceAll('\n', '\r\n')}\r\n\r\n`;
-  writeFile(join(world.dataDir, 'config.json'), asWindowsSavesIt('{\n"tiers": {"fast": "GLM-5.3"}\n}'));
+  writeFile(
+    join(world.dataDir, 'config.json'),
+    asWindowsSavesIt('{\n"tiers": {"fast": "GLM-5.3"},\n"sandbox": {"enabled": false}\n}'),
+  );
   const task = world.write(
     'T.md',
     asWindowsSavesIt('---\nscope:\n  - a.txt\nchecks:\n  - test -f a.txt\n---\n# Write a.txt'),

@@ -37,8 +37,10 @@ export interface WorldOptions {
   version?: Version | 'old';
   /** Default `upgraded`. */
   login?: LoginKind;
-  /** The contents of our `config.json`. By default there is none. */
-  config?: unknown;
+  /** The contents of our `config.json`. */
+  config?: object;
+  /** Leaves the sandbox on, as the product does. Otherwise every `config.json` gets `sandbox.enabled: false`. */
+  confined?: boolean;
   script?: Script;
   offpeak?: Partial<Settings>;
   /** The repository's first commit. */
@@ -65,6 +67,7 @@ export class World {
   readonly install: Install;
   readonly zcode: ZcodeControl;
   readonly offpeak: OffPeakSimulator;
+  readonly confined: boolean;
   /** The program and first arguments of the CLI. A test may point it at an installed one. */
   cli = [process.execPath, CLI_PATH];
   /** Every command that was started. */
@@ -73,6 +76,7 @@ export class World {
   constructor(offpeak: OffPeakSimulator, options: WorldOptions) {
     const { version = '4.0', login = 'upgraded', files = DEFAULT_FILES } = options;
     this.offpeak = offpeak;
+    this.confined = options.confined ?? false;
     this.dataDir = join(this.home, options.dataDir ?? '.zcode-executor');
     const simulatorFolder = join(this.root, 'simulator');
     const script: Script = {
@@ -107,15 +111,16 @@ export class World {
     this.git(['add', '-A'], this.repo);
     this.git(['commit', '-q', '--allow-empty', '-m', 'Start'], this.repo);
     this.worktree = this.addWorktree('demo');
-    if (options.config !== undefined) this.setConfig(options.config);
+    if (options.config || !this.confined) this.setConfig(options.config ?? {});
   }
 
   logIn(kind: LoginKind, options?: LoginOptions): void {
     Object.assign(this.env, logIn(this.home, this.binFolder, kind, options));
   }
 
-  setConfig(config: unknown): void {
-    writeFile(join(this.dataDir, 'config.json'), config, 0o600);
+  setConfig(config: object): void {
+    const sandbox = this.confined ? {} : { sandbox: { enabled: false } };
+    writeFile(join(this.dataDir, 'config.json'), { ...sandbox, ...config }, 0o600);
   }
 
   git(args: string[], cwd = this.worktree): string {

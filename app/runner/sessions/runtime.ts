@@ -1,6 +1,7 @@
 import type { HostServices } from '../base/host-services.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { TicketPoller } from '../funding/offpeak/poller.ts';
+import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Registry } from '../store/registry.ts';
 import type { UnfinishedList } from '../store/unfinished.ts';
 import type { Launcher } from '../zcode/launcher.ts';
@@ -14,6 +15,7 @@ export interface Runtime {
   unfinished: UnfinishedList;
   secrets: Secrets;
   launcher: Launcher;
+  sandbox: Sandbox;
   ticketPoller: TicketPoller;
   /** Notes a fault that has no caller to tell, in `host.log`. */
   report(problem: string): void;

@@ -41,6 +41,7 @@ test('an absent or blank file gives the defaults', () => {
     tiers: {},
     environment: [],
     sensitive: [],
+    sandbox: {},
     review: {
       enabled: true,
       thought: 'low',

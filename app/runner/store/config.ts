@@ -8,11 +8,26 @@ export const DEFAULT_REVIEW_THOUGHT = 'low';
 
 const count = z.int().positive();
 const name = z.string().trim().min(1);
+const host = name
+  .toLowerCase()
+  .regex(
+    /^(\*\.(?=[^.]+\.))?[a-z0-9_-]+(\.[a-z0-9_-]+)*(:\d{1,5})?$/,
+    'expected a host such as example.com, *.example.com or example.com:8443, with no scheme or path',
+  );
 
 function schemaFor(dataDir: string, home: string) {
-  const folders = z.array(
-    name.transform((path) => expandHome(path, home)).refine(isAbsolute, 'expected an absolute path, or ~/…'),
-  );
+  const folder = name
+    .transform((path) => expandHome(path, home))
+    .refine(isAbsolute, 'expected an absolute path, or ~/…');
+  const folders = z.array(folder);
+  const limits = {
+    enabled: z.boolean().optional(),
+    hosts: z.array(host).optional(),
+    read: folders.optional(),
+    write: folders.optional(),
+    localPorts: z.boolean().optional(),
+  };
+  const project = z.strictObject({ ...limits, unconfined: z.array(name).optional() });
   return z.strictObject({
     allowedRoots: folders.default([join(dataDir, 'worktrees')]),
     trustedProjects: folders.default([]),
@@ -22,6 +37,7 @@ function schemaFor(dataDir: string, home: string) {
     tiers: z.strictObject({ fast: name.optional(), strong: name.optional() }).default({}),
     environment: z.array(z.string()).default([]),
     sensitive: z.array(z.string()).default([]),
+    sandbox: z.strictObject({ ...limits, projects: z.record(folder, project).optional() }).default({}),
     review: z
       .strictObject({
         enabled: z.boolean().default(true),

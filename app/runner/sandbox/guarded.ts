@@ -1,0 +1,59 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import type { Env } from '../../shared/paths.ts';
+import { within } from '../base/awake-timer.ts';
+import type { Argv } from '../base/confinement.ts';
+import { signalGroup } from './process-tree.ts';
+
+const LAST_OUTPUT_MS = 500;
+
+// A guard in the process group waits on a pipe from us, so the group ends even if we are killed outright.
+const GUARDED = `
+(trap '' TERM; read _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) >/dev/null 2>&1 &
+exec "$@" 2>&1 3<&-`;
+
+export interface Run {
+  cwd: string;
+  env: Env;
+  signal?: AbortSignal | undefined;
+  onOutput(chunk: Buffer): void;
+}
+
+function start([program, ...args]: Argv, { cwd, env }: Run): ChildProcess {
+  const options = { cwd, env: { ...env, PWD: cwd }, windowsHide: true };
+  return process.platform === 'win32'
+    ? spawn(program, args, { ...options, windowsVerbatimArguments: true, stdio: ['ignore', 'pipe', 'pipe'] })
+    : spawn('/bin/sh', ['-c', GUARDED, 'sh', program, ...args], {
+        ...options,
+        detached: true,
+        stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+      });
+}
+
+export function strictShell(script: string): Argv {
+  return process.platform === 'win32'
+    ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${script}"`]
+    : ['bash', '-e', '-o', 'pipefail', '-c', script];
+}
+
+/** Runs a program in a process group that ends with it, and with us. Null means cancelled or killed. */
+export async function runGuarded(argv: Argv, run: Run): Promise<number | null> {
+  if (run.signal?.aborted) return null;
+  const child = start(argv, run);
+  const endGroup = (): Promise<void> | undefined =>
+    child.pid === undefined ? undefined : signalGroup(child.pid, 'SIGKILL');
+  child.stdout?.on('data', run.onOutput);
+  child.stderr?.on('data', run.onOutput);
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  run.signal?.addEventListener('abort', endGroup);
+  try {
+    await once(child, 'exit');
+    if (process.platform !== 'win32') await endGroup();
+    // A daemon that has left the group may hold the pipes open for ever.
+    await within(LAST_OUTPUT_MS, closed);
+    return run.signal?.aborted ? null : child.exitCode;
+  } finally {
+    run.signal?.removeEventListener('abort', endGroup);
+    for (const stream of child.stdio) stream?.destroy();
+  }
+}
