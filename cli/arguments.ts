@@ -1,4 +1,4 @@
-import type { CommandSpec } from './command.ts';
+import { type FlagGroup, optionsOf } from './flags.ts';
 
 const FLAG = /^--?[a-z][\w-]*(=|$)/i;
 
@@ -6,13 +6,14 @@ const FLAG = /^--?[a-z][\w-]*(=|$)/i;
  * Puts a command's values behind `--`, so that text which only starts like a flag, such as a Markdown list, is
  * taken as text. `words` follow the command's name.
  */
-export function separateValues({ flags = [] }: CommandSpec, words: string[]): string[] {
+export function separateValues(flags: FlagGroup | undefined, words: string[]): string[] {
+  const declared = optionsOf(flags);
   const options: string[] = [];
   const values: string[] = [];
   const rest = [...words];
   for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift()) {
     (FLAG.test(word) ? options : values).push(word);
-    if (!flags.some(({ syntax }) => syntax.startsWith(`${word} <`))) continue;
+    if (!declared.some(({ long, required: takesValue }) => long === word && takesValue)) continue;
     // The flag lacks its value, and must not take the separator for one.
     if (rest.length === 0) return options;
     options.push(...rest.splice(0, 1));

@@ -1,5 +1,6 @@
-import type { ErrorBody } from '../app/contract/errors.ts';
-import { ExecutorError } from '../app/contract/errors.ts';
+import type { Method } from '../app/contract/api.ts';
+import { type ErrorBody, ExecutorError } from '../app/contract/errors.ts';
+import type { FlagGroup, FlagValues } from './flags.ts';
 import type { HostLink } from './host/link.ts';
 
 export const EXIT = { ok: 0, cannotRun: 1, refused: 2, timeout: 3, failed: 4, needsPerson: 5 } as const;
@@ -16,36 +17,33 @@ export interface Report {
 
 export interface Invocation<Flags> {
   args: string[];
-  flags: Flags & { json?: true };
+  flags: FlagValues<Flags> & { json?: true };
   host: HostLink;
 }
 
-export interface FlagSpec {
-  /** In commander's notation, such as `--timeout <seconds>`. */
-  syntax: string;
-  help: string;
-  /** `count` is a positive whole number; `list` may be given several times. */
-  kind?: 'count' | 'list';
-  required?: true;
-  /** Camel-cased names of the flags that it cannot go with. */
-  conflicts?: string[];
-}
-
-export interface CommandSpec<Flags = object> {
+export interface CommandSpec<Flags = FlagGroup> {
   name: string;
   summary: string;
   details?: string;
   /** Help by syntax, such as `<id>`, in order. */
   args?: Record<string, string>;
-  flags?: FlagSpec[];
+  flags?: Flags;
   /** Each without the program's name. */
   examples: string[];
   exitCodes: Record<number, string>;
-  /** False for a command that the agent may run too. */
-  changesState: boolean;
+  /** Its main call to the host, whose traits say whether the agent may run it. If it has none, the agent may not. */
+  method: Method | null;
   noJson?: true;
   /** Null if it has printed its own output. */
   run(invocation: Invocation<Flags>): Promise<Report | null>;
+}
+
+/** Gives `run` the types of the flags that are declared beside it. */
+export function defineCommand<const Flags extends FlagGroup<keyof Flags> = Record<never, never>>(
+  spec: CommandSpec<Flags>,
+): CommandSpec {
+  // Commander makes the values from this very declaration, which the compiler cannot see.
+  return spec as CommandSpec;
 }
 
 export const SESSION_ARG = { '<id>': 'the session, as printed by `new` (x_…)' };

@@ -14,11 +14,6 @@ function stdout(): NodeJS.WriteStream {
   });
 }
 
-/** Node sets stdout up at its first use, which is slow. This has that done while the host works on the call. */
-export function prepareOutput(): void {
-  setImmediate(stdout);
-}
-
 /** Resolves once the text has left this process, so awaiting it keeps pace with a slow reader. */
 export function writeOutput(text: string): Promise<void> {
   return new Promise((resolve) => stdout().write(escapeControls(text), () => resolve()));

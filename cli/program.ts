@@ -1,12 +1,19 @@
-import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
-import { type ErrorBody, EXIT_CODE_OF_ERROR, ExecutorError, toErrorBody } from '../app/contract/errors.ts';
+import { Command, CommanderError } from 'commander';
+import {
+  type ErrorBody,
+  EXIT_CODE_OF_ERROR,
+  type ExecutorError,
+  toErrorBody,
+} from '../app/contract/errors.ts';
 import { VERSION } from '../app/contract/version.ts';
 import { dataDirOf } from '../app/shared/paths.ts';
 import { separateValues } from './arguments.ts';
-import { type CommandSpec, type FlagSpec, type Report, usageError } from './command.ts';
+import { type CommandSpec, type Report, usageError } from './command.ts';
 import { COMMAND_GROUPS, COMMANDS } from './commands.ts';
+import { optionsOf } from './flags.ts';
+import { refuseInsideAgent } from './host/inside-agent.ts';
 import { HostLink } from './host/link.ts';
-import { note, prepareOutput, printJson, printLines, writeError, writeOutput } from './output.ts';
+import { note, printJson, printLines, writeError, writeOutput } from './output.ts';
 import { PROGRAM } from './text/format.ts';
 import { commandHelp, programHelp } from './text/help.ts';
 
@@ -16,7 +23,6 @@ export async function runCli(typed: string[], distDir: string): Promise<void> {
   const beforeValues = argv.includes('--') ? argv.slice(0, argv.indexOf('--')) : argv;
   const json = beforeValues.includes('--json');
   const label = named?.name ?? PROGRAM;
-  prepareOutput();
   try {
     const report = await parseAndRun(argv, named, new HostLink({ dataDir: dataDirOf(process.env), distDir }));
     if (report) await printReport(report, label, json);
@@ -47,12 +53,12 @@ async function parseAndRun(
     for (const spec of specs.filter((each) => !named || each === named)) {
       const command = declare(program, spec).helpGroup(heading);
       command.action(async () => {
-        if (spec.changesState) refuseInsideAgent();
+        refuseInsideAgent(spec.method);
         report = await spec.run({ args: command.args, flags: command.opts(), host });
       });
     }
   }
-  await program.parseAsync(named ? [named.name, ...separateValues(named, argv.slice(1))] : argv, {
+  await program.parseAsync(named ? [named.name, ...separateValues(named.flags, argv.slice(1))] : argv, {
     from: 'user',
   });
   return report;
@@ -63,30 +69,10 @@ function declare(program: Command, spec: CommandSpec): Command {
     .command(spec.name)
     .summary(spec.summary)
     .description([`${spec.summary}.`, spec.details].filter(Boolean).join(' '))
-    .addHelpText('after', () => commandHelp(spec));
+    .addHelpText('after', () => commandHelp(spec.examples, spec.exitCodes));
   for (const [syntax, help] of Object.entries(spec.args ?? {})) command.argument(syntax, help);
-  for (const flag of spec.flags ?? []) command.addOption(toOption(flag));
+  for (const option of optionsOf(spec.flags)) command.addOption(option);
   return spec.noJson ? command : command.option('--json', 'print JSON instead of text');
-}
-
-function toOption({ syntax, help, kind, required, conflicts = [] }: FlagSpec): Option {
-  const option = new Option(syntax, help).conflicts(conflicts).makeOptionMandatory(required === true);
-  if (kind === 'count') return option.argParser(parseCount);
-  if (kind === 'list') return option.argParser((value, earlier: string[] = []) => [...earlier, value]);
-  return option;
-}
-
-function parseCount(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) >= 1) return Math.min(Number(value), Number.MAX_SAFE_INTEGER);
-  throw new InvalidArgumentError('Give a whole number, 1 or more.');
-}
-
-function refuseInsideAgent(): void {
-  if (!process.env.ZCODE_EXECUTOR_INSIDE) return;
-  throw new ExecutorError(
-    'inside-agent',
-    'This shell belongs to the ZCode agent (ZCODE_EXECUTOR_INSIDE is set), which may not dispatch work or answer its own requests. Run the command from your own terminal.',
-  );
 }
 
 function explainUsage(error: CommanderError, spec: CommandSpec | undefined): ExecutorError {

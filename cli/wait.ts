@@ -2,16 +2,11 @@ import type { Params } from '../app/contract/api.ts';
 import { EXIT_CODE_OF_ERROR } from '../app/contract/errors.ts';
 import type { Progress, WaitResult } from '../app/contract/results.ts';
 import { callHost } from '../app/shared/host-client.ts';
-import { EXIT, type FlagSpec, type Report } from './command.ts';
+import { EXIT, type Report } from './command.ts';
 import type { HostLink } from './host/link.ts';
 import { note, writeError } from './output.ts';
 import { ProgressText } from './text/progress.ts';
 import { resultLines } from './text/result.ts';
-
-export const WAIT_FLAGS: FlagSpec[] = [
-  { syntax: '--stream', help: "while waiting, show the agent's words and tool calls on stderr" },
-  { syntax: '--panel', help: 'while waiting, leave permission requests to the person at the tray panel' },
-];
 
 function exitCodeOf(result: WaitResult): number {
   if (result.kind === 'permission' || result.kind === 'question') return EXIT.needsPerson;

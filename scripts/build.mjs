@@ -1,8 +1,7 @@
 // Bundles the product into dist/. `node scripts/build.mjs cli headless` builds just those targets.
-import { chmodSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
-import { build, runnerImport } from 'vite';
+import { build } from 'vite';
 import { root } from './lib/run.mjs';
 
 const dist = join(root, 'dist');
@@ -12,13 +11,12 @@ const common = { configFile: false, publicDir: false, logLevel: 'warn' };
 process.env.NODE_ENV = 'production';
 
 // CommonJS, because Node starts it faster than ESM and a sandboxed preload can be nothing else.
-function bundleForNode(name, entry, { plugins, output } = {}) {
+function bundleForNode(name, entry) {
   // The targets share dist/, so each clears only its own chunks.
   rmSync(join(dist, name), { recursive: true, force: true });
   return build({
     ...common,
     root,
-    plugins,
     ssr: { noExternal: true, external: ['electron'] },
     build: {
       ssr: true,
@@ -32,46 +30,15 @@ function bundleForNode(name, entry, { plugins, output } = {}) {
           format: 'cjs',
           entryFileNames: '[name].cjs',
           chunkFileNames: `${name}/[name].cjs`,
-          ...output,
         },
       },
     },
   });
 }
 
-// Loading is most of a short command's time. Names are kept, for stack traces.
-const quickStart = {
-  output: {
-    entryFileNames: 'cli/program.cjs',
-    comments: { legal: true, annotation: false, jsdoc: false },
-    minify: { mangle: false },
-  },
-  plugins: [
-    {
-      // Commander needs child_process only for subcommands that are programs of their own.
-      name: 'lazy-child-process',
-      transform: (code, id) =>
-        id.endsWith('/commander/lib/command.js')
-          ? code.replace(/require\('node:child_process'\)/, '{ get spawn() { return $&.spawn; } }')
-          : null,
-    },
-  ],
-};
-
-/** What cli/main.ts loads. V8 would otherwise leave out every function that has not run yet. */
-async function storeBytecode(path) {
-  const { bytecodePathOf, compile } = (await runnerImport(join(root, 'cli/bytecode.ts'), common)).module;
-  setFlagsFromString('--no-lazy');
-  const script = compile(path);
-  setFlagsFromString('--lazy');
-  writeFileSync(bytecodePathOf(path), script.createCachedData());
-}
-
 const targets = {
   async cli() {
     await bundleForNode('cli', 'cli/main.ts');
-    await bundleForNode('cli', 'cli/program.ts', quickStart);
-    await storeBytecode(join(dist, 'cli', 'program.cjs'));
     chmodSync(join(dist, 'cli.cjs'), 0o755);
   },
   headless: () => bundleForNode('headless', 'app/main/headless.ts'),

@@ -1,6 +1,6 @@
 import { ExecutorError } from '../../app/contract/errors.ts';
 import { callHost, HostLostError } from '../../app/shared/host-client.ts';
-import type { CommandSpec } from '../command.ts';
+import { defineCommand } from '../command.ts';
 import { lines, next } from '../text/format.ts';
 
 /** A host that hangs up is on its way out. */
@@ -9,7 +9,7 @@ function nullIfLost(error: unknown): null {
   throw error;
 }
 
-export const app: CommandSpec = {
+export const app = defineCommand({
   name: 'app',
   summary: 'Start the tray app, or show its panel',
   details: 'It downloads Electron if need be.',
@@ -19,7 +19,7 @@ export const app: CommandSpec = {
     1: 'there is no display, or no Electron',
     2: 'a headless host is busy',
   },
-  changesState: true,
+  method: 'showPanel',
   noJson: true,
   async run({ host }) {
     const socket = await host.connectIfRunning();
@@ -31,16 +31,16 @@ export const app: CommandSpec = {
     } else await (await import('../host/open-app.ts')).openApp(host.places);
     return { json: {}, text: () => ['The tray app is running, with its panel open.'] };
   },
-};
+});
 
-export const quit: CommandSpec<{ force?: true }> = {
+export const quit = defineCommand({
   name: 'quit',
   summary: 'Stop the tray app or the headless host',
   details: 'The next command starts it again.',
-  flags: [{ syntax: '--force', help: 'interrupt unfinished work; `send --resume` goes on with it later' }],
+  flags: { force: { help: 'interrupt unfinished work; `send --resume` goes on with it later' } },
   examples: ['quit', 'quit --force'],
   exitCodes: { 0: 'stopped, or it was not running', 2: 'it has unfinished work' },
-  changesState: true,
+  method: 'quit',
   async run({ flags: { force }, host }) {
     const socket = await host.connectIfRunning();
     const result = socket && (await callHost(socket, 'quit', { force }).catch(nullIfLost));
@@ -55,4 +55,4 @@ export const quit: CommandSpec<{ force?: true }> = {
       text: () => lines(`Stopped the host (pid ${result.pid}).`, steps.length > 0 && next(...steps)),
     };
   },
-};
+});

@@ -1,5 +1,5 @@
 import type { OffPeakHealth } from '../../app/contract/offpeak.ts';
-import { type CommandSpec, EXIT } from '../command.ts';
+import { defineCommand, EXIT } from '../command.ts';
 import { doctorLines, modelLines, offPeakHealthLines, quotaLine } from '../text/diagnose.ts';
 
 /** For stderr, which is all that a cron job keeps. */
@@ -12,14 +12,14 @@ function offPeakWarnings({ state, reason, appVersion, verifiedAppVersion }: OffP
   ];
 }
 
-export const doctor: CommandSpec<{ offpeak?: true }> = {
+export const doctor = defineCommand({
   name: 'doctor',
   summary: 'Check ZCode, the login, the gate and off-peak',
   details: 'It spends no quota.',
-  flags: [{ syntax: '--offpeak', help: 'check only off-peak' }],
+  flags: { offpeak: { help: 'check only off-peak' } },
   examples: ['doctor', 'doctor --offpeak'],
   exitCodes: { 0: 'ready for work', 1: 'a step failed, or the off-peak interface has changed' },
-  changesState: false,
+  method: 'doctor',
   async run({ flags, host }) {
     if (flags.offpeak) {
       const result = await host.call('doctorOffPeak', {});
@@ -40,31 +40,31 @@ export const doctor: CommandSpec<{ offpeak?: true }> = {
       warnings,
     };
   },
-};
+});
 
-export const quota: CommandSpec = {
+export const quota = defineCommand({
   name: 'quota',
   summary: "Show today's off-peak tickets, and whether one can be taken",
   details: 'It takes none.',
   examples: ['quota'],
   exitCodes: { 0: 'shown, also when none is left', 1: 'the off-peak interface has changed' },
-  changesState: false,
+  method: 'quota',
   async run({ host }) {
     const { warnings, ...result } = await host.call('quota', {});
     const exitCode = result.state === 'changed' ? EXIT.cannotRun : EXIT.ok;
     return { json: result, text: () => [quotaLine({ ...result, warnings })], exitCode, warnings };
   },
-};
+});
 
-export const models: CommandSpec = {
+export const models = defineCommand({
   name: 'models',
   summary: 'List the models, with their tiers and thought levels',
   examples: ['models'],
   exitCodes: { 0: 'listed' },
-  changesState: false,
+  method: 'models',
   async run({ host }) {
     const listing = await host.call('models', {});
     const { warnings, ...json } = listing;
     return { json, text: () => modelLines(listing), warnings };
   },
-};
+});

@@ -1,18 +1,18 @@
 import type { TimelineEntry } from '../../app/contract/sessions.ts';
-import { type CommandSpec, SESSION_ARG } from '../command.ts';
+import { defineCommand, SESSION_ARG } from '../command.ts';
 import { printLines, toJson, writeOutput } from '../output.ts';
 import { timelineLines } from '../text/timeline.ts';
 
 const OPENING = '{"entries":[';
 
-export const log: CommandSpec = {
+export const log = defineCommand({
   name: 'log',
   summary: "Print a session's audit trail",
   details: 'It holds each dispatch, tool call, gate decision and answer, oldest first.',
   args: SESSION_ARG,
   examples: ['log x_1a2b3c4d | less'],
   exitCodes: { 0: 'printed', 2: 'no such session' },
-  changesState: false,
+  method: 'log',
   // A log can be very long, so each batch is printed as it comes, also within the one JSON object.
   async run({ args: [id = ''], flags: { json }, host }) {
     let empty = true;
@@ -33,4 +33,4 @@ export const log: CommandSpec = {
     if (json) await writeOutput(`],${toJson(session).slice(1)}\n`);
     return null;
   },
-};
+});

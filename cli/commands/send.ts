@@ -3,56 +3,35 @@ import { ExecutorError } from '../../app/contract/errors.ts';
 import { LIMITS } from '../../app/contract/limits.ts';
 import type { SendReceipt } from '../../app/contract/results.ts';
 import { expandHome, homeOf } from '../../app/shared/paths.ts';
-import { type CommandSpec, type Invocation, SESSION_ARG, usageError } from '../command.ts';
+import { defineCommand, type Invocation, SESSION_ARG, usageError } from '../command.ts';
+import { FUNDING_FLAGS, TURN_FLAGS } from '../flag-groups.ts';
+import type { FlagGroup } from '../flags.ts';
 import { note } from '../output.ts';
 import { lines, next } from '../text/format.ts';
 import { WAIT_EXIT_CODES } from '../text/help.ts';
-import { WAIT_FLAGS, waitForDispatch } from '../wait.ts';
+import { waitForDispatch } from '../wait.ts';
 
-interface SendFlags {
-  task?: string;
-  timeout?: number;
-  wait?: true;
-  stream?: true;
-  panel?: true;
-  steer?: true;
-  offpeak?: true;
-  startPlan?: true;
-  resume?: true;
-}
+const SEND_FLAGS = {
+  task: { value: 'file', help: 'the task file: what the gate may allow, and what `verify` checks' },
+  ...TURN_FLAGS,
+  steer: {
+    help: 'add the message to the running turn, without interrupting it',
+    conflicts: ['offpeak', 'startPlan'],
+  },
+  ...FUNDING_FLAGS,
+  resume: {
+    help: 'go on with an interrupted dispatch; takes no message',
+    conflicts: ['task', 'timeout', 'steer', 'startPlan'],
+  },
+} as const satisfies FlagGroup;
 
-export const send: CommandSpec<SendFlags> = {
+export const send = defineCommand({
   name: 'send',
   summary: 'Give a session work',
   details:
     'The message is queued behind any unfinished ones. The turn goes on even if this command is stopped.',
   args: { ...SESSION_ARG, '[message]': 'what to tell the agent, or - to read it from stdin' },
-  flags: [
-    { syntax: '--task <file>', help: 'the task file: what the gate may allow, and what `verify` checks' },
-    {
-      syntax: '--timeout <seconds>',
-      help: 'stop the turn after this much working time (default: 3600)',
-      kind: 'count',
-    },
-    { syntax: '--wait', help: 'wait until the turn ends or needs a person' },
-    ...WAIT_FLAGS,
-    {
-      syntax: '--steer',
-      help: 'add the message to the running turn, without interrupting it',
-      conflicts: ['offpeak', 'startPlan'],
-    },
-    {
-      syntax: '--offpeak',
-      help: 'take an off-peak ticket now, and run for free when it comes up',
-      conflicts: ['startPlan'],
-    },
-    { syntax: '--start-plan', help: 'run this turn on Start Plan quota' },
-    {
-      syntax: '--resume',
-      help: 'go on with an interrupted dispatch; takes no message',
-      conflicts: ['task', 'timeout', 'steer', 'startPlan'],
-    },
-  ],
+  flags: SEND_FLAGS,
   examples: [
     'send x_1a2b3c4d "Do tasks/T-12.md" --task /path/to/tasks/T-12.md --wait',
     'send x_1a2b3c4d - --task /path/to/tasks/T-12.md --offpeak < message.txt',
@@ -64,7 +43,7 @@ export const send: CommandSpec<SendFlags> = {
     0: 'accepted or, with --wait, done',
     3: 'the turn timed out and was stopped',
   },
-  changesState: true,
+  method: 'send',
   async run(invocation) {
     const { wait, stream, panel } = invocation.flags;
     const receipt = await deliver(invocation);
@@ -82,13 +61,13 @@ export const send: CommandSpec<SendFlags> = {
       panel,
     });
   },
-};
+});
 
 async function deliver({
   args: [id = '', message],
   flags,
   host,
-}: Invocation<SendFlags>): Promise<SendReceipt> {
+}: Invocation<typeof SEND_FLAGS>): Promise<SendReceipt> {
   if (flags.resume) {
     if (message !== undefined)
       throw usageError('--resume repeats the interrupted message, so it takes no new one.');

@@ -1,99 +1,78 @@
 import { isAbsolute } from 'node:path';
 import { expandHome, homeOf } from '../../app/shared/paths.ts';
-import { type CommandSpec, SESSION_ARG, usageError } from '../command.ts';
-import { parseDeniedTools } from '../denied-tools.ts';
+import { defineCommand, SESSION_ARG, usageError } from '../command.ts';
+import { SESSION_FLAGS, sessionParamsOf } from '../flag-groups.ts';
 import { lines, next } from '../text/format.ts';
 import { listLines, statusLines } from '../text/sessions.ts';
 
 const UNKNOWN = 'no such session';
 
-interface NewFlags {
-  cwd?: string;
-  title?: string;
-  tier?: string;
-  thought?: string;
-  deny?: string[];
-  provider?: string;
-}
-
-export const create: CommandSpec<NewFlags> = {
+export const create = defineCommand({
   name: 'new',
   summary: 'Make a session in a git worktree',
   details: 'It costs nothing: ZCode starts with the first `send`.',
-  flags: [
-    {
-      syntax: '--cwd <folder>',
-      help: 'the worktree, as an absolute path under an allowed root',
-      required: true,
-    },
-    { syntax: '--title <title>', help: 'a name for lists and the panel' },
-    { syntax: '--tier <tier>', help: 'fast (the default) or strong' },
-    { syntax: '--thought <level>', help: 'a thought level that `models` lists (default: high)' },
-    {
-      syntax: '--deny <tools>',
-      help: 'tools to take away from the agent, separated by spaces',
-      kind: 'list',
-    },
-    { syntax: '--provider <id>', help: 'a provider that `models` lists' },
-  ],
+  flags: {
+    cwd: { value: 'folder', required: true, help: 'the worktree, as an absolute path under an allowed root' },
+    ...SESSION_FLAGS,
+  },
   examples: [
     'new --cwd ~/.zcode-executor/worktrees/app --title T-12',
     'new --cwd "$PWD" --tier strong --deny "WebFetch WebSearch"',
   ],
   exitCodes: { 0: 'made', 2: 'the folder is outside the allowed roots, or no such tier, level or provider' },
-  changesState: true,
-  async run({ flags: { cwd: typed = '', title, tier, thought, deny: denied, provider }, host }) {
-    const cwd = expandHome(typed, homeOf(process.env));
-    if (!isAbsolute(cwd)) throw usageError(`--cwd must be an absolute path, and "${typed}" is not.`);
-    const { tools: deny, warnings: denyWarnings } = parseDeniedTools(denied ?? []);
-    const { entry, warnings } = await host.call('create', { cwd, title, tier, thought, deny, provider });
+  method: 'create',
+  async run({ flags, host }) {
+    const cwd = expandHome(flags.cwd, homeOf(process.env));
+    if (!isAbsolute(cwd)) throw usageError(`--cwd must be an absolute path, and "${flags.cwd}" is not.`);
+    const { params, warnings: flagWarnings } = sessionParamsOf(flags);
+    const { entry, warnings } = await host.call('create', { cwd, ...params });
     const thinking = entry.thoughtLevel ? `, thought ${entry.thoughtLevel}` : '';
     const text = (): string[] => [
       `Made session ${entry.id} in ${entry.cwd}`,
       `Model: ${entry.modelId} (${entry.tier}${thinking}) from ${entry.provider}`,
       ...next([`send ${entry.id} "<message>" --task <file> --wait`, 'give it work']),
     ];
-    return { json: entry, text, warnings: [...warnings, ...denyWarnings] };
+    return { json: entry, text, warnings: [...warnings, ...flagWarnings] };
   },
-};
+});
 
-export const list: CommandSpec<{ project?: string }> = {
+export const list = defineCommand({
   name: 'list',
   summary: 'List the sessions',
-  flags: [{ syntax: '--project <text>', help: 'only those whose folder or title holds this text' }],
+  flags: { project: { value: 'text', help: 'only those whose folder or title holds this text' } },
   examples: ['list', 'list --project app --json'],
   exitCodes: { 0: 'listed' },
-  changesState: false,
+  method: 'list',
   async run({ flags: { project }, host }) {
     const { sessions, warnings } = await host.call('list', { project });
     return { json: { sessions }, text: () => listLines(sessions), warnings };
   },
-};
+});
 
-export const status: CommandSpec<{ tools?: number }> = {
+export const status = defineCommand({
   name: 'status',
   summary: 'Show where a session stands',
   args: SESSION_ARG,
-  flags: [
-    { syntax: '--tools <count>', help: 'how many recent tool calls to show (default: 5)', kind: 'count' },
-  ],
+  flags: {
+    tools: { value: 'count', help: 'how many recent tool calls to show (default: 5)', kind: 'count' },
+  },
   examples: ['status x_1a2b3c4d --tools 20'],
   exitCodes: { 0: 'shown, whatever the phase', 2: UNKNOWN },
-  changesState: false,
+  method: 'status',
   async run({ args: [id = ''], flags: { tools }, host }) {
     const result = await host.call('status', { id, tools });
     return { json: result, text: () => statusLines(result) };
   },
-};
+});
 
-export const cancel: CommandSpec = {
+export const cancel = defineCommand({
   name: 'cancel',
   summary: "Stop a session's turn and empty its queue",
   details: 'Waiting requests are denied and off-peak tickets are settled. Changes in the worktree stay.',
   args: SESSION_ARG,
   examples: ['cancel x_1a2b3c4d'],
   exitCodes: { 0: 'stopped, or there was nothing to stop', 2: UNKNOWN },
-  changesState: true,
+  method: 'cancel',
   async run({ args: [id = ''], host }) {
     const result = await host.call('cancel', { id });
     const { cancelled, warnings } = result;
@@ -107,16 +86,16 @@ export const cancel: CommandSpec = {
       warnings,
     };
   },
-};
+});
 
-export const remove: CommandSpec = {
+export const remove = defineCommand({
   name: 'remove',
   summary: 'Forget a session and delete its log',
   details: 'Its worktree stays.',
   args: SESSION_ARG,
   examples: ['remove x_1a2b3c4d'],
   exitCodes: { 0: 'removed', 2: `${UNKNOWN}, or it has unfinished work` },
-  changesState: true,
+  method: 'remove',
   async run({ args: [id = ''], host }) {
     const result = await host.call('remove', { id });
     return {
@@ -124,4 +103,4 @@ export const remove: CommandSpec = {
       text: () => [`Removed session ${id}. Its worktree was left alone: ${result.cwd}`],
     };
   },
-};
+});

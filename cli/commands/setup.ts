@@ -1,14 +1,9 @@
 import { dirname } from 'node:path';
 import { type ErrorBody, messageOf } from '../../app/contract/errors.ts';
 import { INSTALL_PARTS, type InstallItem } from '../../app/contract/install.ts';
-import type { CommandSpec, Report } from '../command.ts';
-import type { Places } from '../host/link.ts';
-
-export interface TrayApp {
-  available: boolean;
-  /** Why it is not. */
-  reason: string | null;
-}
+import { defineCommand, type Report } from '../command.ts';
+import type { Places } from '../host/connect.ts';
+import type { TrayApp } from '../text/setup.ts';
 
 async function fetchTrayApp(distDir: string): Promise<TrayApp> {
   const { hasDisplay } = await import('../host/locate.ts');
@@ -53,13 +48,13 @@ async function runSetup({ dataDir, distDir }: Places, undo: boolean): Promise<Re
   };
 }
 
-export const setup: CommandSpec<{ undo?: true }> = {
+export const setup = defineCommand({
   name: 'setup',
   summary: 'Put this command on PATH, and link the skill for your agents',
   details: 'It downloads Electron if need be. It needs no sudo, and overwrites nothing of yours.',
-  flags: [{ syntax: '--undo', help: 'remove what setup made, and nothing else' }],
+  flags: { undo: { help: 'remove what setup made, and nothing else' } },
   examples: ['setup', 'setup --undo'],
   exitCodes: { 0: 'done, with or without Electron', 2: 'a file of yours is in the way; the rest was done' },
-  changesState: true,
+  method: null,
   run: ({ flags, host }) => runSetup(host.places, flags.undo === true),
-};
+});

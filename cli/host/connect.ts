@@ -3,6 +3,12 @@ import { ExecutorError, errnoOf } from '../../app/contract/errors.ts';
 import { connectToHost } from '../../app/shared/host-client.ts';
 import { socketPathOf } from '../../app/shared/socket-address.ts';
 
+export interface Places {
+  dataDir: string;
+  /** Where the built CLI stands, with the hosts beside it. */
+  distDir: string;
+}
+
 // The last two: a host that is swamped or just leaving. The lock keeps a needless start harmless.
 const NO_ANSWER = ['ENOENT', 'ECONNREFUSED', 'ENOTDIR', 'EAGAIN', 'ECONNRESET'];
 

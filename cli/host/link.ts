@@ -4,13 +4,8 @@ import { ExecutorError } from '../../app/contract/errors.ts';
 import type { Worded } from '../../app/contract/message.ts';
 import { TRAITS } from '../../app/contract/traits.ts';
 import { type CallOptions, callHost, HostLostError } from '../../app/shared/host-client.ts';
-import { tryConnect } from './connect.ts';
-
-export interface Places {
-  dataDir: string;
-  /** Where the built CLI stands, with the hosts beside it. */
-  distDir: string;
-}
+import { type Places, tryConnect } from './connect.ts';
+import { refuseInsideAgent } from './inside-agent.ts';
 
 const ATTEMPTS = 4;
 
@@ -42,6 +37,7 @@ export class HostLink {
     params: Params<M>,
     options: CallOptions<M> = {},
   ): Promise<Worded<Results[M]>> {
+    refuseInsideAgent(method);
     const env = TRAITS[method].needsEnv ? process.env : undefined;
     const attempts = isRepeatable(method, params) ? ATTEMPTS : 1;
     return this.persist((socket) => callHost(socket, method, params, { env, ...options }), attempts);

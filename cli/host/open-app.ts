@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { ExecutorError } from '../../app/contract/errors.ts';
 import { note } from '../output.ts';
+import type { Places } from './connect.ts';
 import { launchHost } from './launch.ts';
-import type { Places } from './link.ts';
 import { electronPackage, hasDisplay, type Launch, locateDesktop } from './locate.ts';
 
 const WITHOUT_IT = 'Every other command works without it.';

@@ -2,9 +2,8 @@ import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ExecutorError, messageOf } from '../../app/contract/errors.ts';
 import { note } from '../output.ts';
-import { sandboxError, tryConnect } from './connect.ts';
+import { type Places, sandboxError, tryConnect } from './connect.ts';
 import { launchHost } from './launch.ts';
-import type { Places } from './link.ts';
 import { hasDisplay, locateDesktop, locateHeadless } from './locate.ts';
 
 const LAUNCHES = 8;

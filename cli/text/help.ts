@@ -1,4 +1,3 @@
-import type { CommandSpec } from '../command.ts';
 import { columns, PROGRAM } from './format.ts';
 
 const ANY_COMMAND = { 1: 'wrong usage, or it could not run' };
@@ -27,6 +26,6 @@ export function programHelp(): string {
   return sections('A task from start to finish:', walkthrough, WAIT_EXIT_CODES);
 }
 
-export function commandHelp(spec: CommandSpec): string {
-  return sections('Examples:', spec.examples, { ...ANY_COMMAND, ...spec.exitCodes });
+export function commandHelp(examples: string[], exitCodes: Record<number, string>): string {
+  return sections('Examples:', examples, { ...ANY_COMMAND, ...exitCodes });
 }

@@ -1,6 +1,11 @@
 import type { InstallItem, InstallReport } from '../../app/contract/install.ts';
-import type { TrayApp } from '../commands/setup.ts';
 import { columns, lines, next } from './format.ts';
+
+export interface TrayApp {
+  available: boolean;
+  /** Why it is not. */
+  reason: string | null;
+}
 
 const PARTS = { cli: 'Command', skill: 'Skill' };
 

@@ -43,3 +43,15 @@ test("verify and remove name ZCode's session like every other command", async ()
   expect(sessionId).toMatch(/^sess_/);
   for (const command of ['verify', 'remove']) expect((await cli(command)).json).toMatchObject({ sessionId });
 });
+
+test('the agent may only look', async () => {
+  const { world, id } = await testSession();
+  const inside = async (...args) => {
+    const { code, stderr } = await world.run(args, { env: { ZCODE_EXECUTOR_INSIDE: '1' } });
+    return [args[0], code, stderr.includes('belongs to the ZCode agent')];
+  };
+  for (const args of [['app'], ['quit'], ['follow', id], ['send', id, 'go'], ['approve', id], ['verify', id]])
+    expect(await inside(...args)).toEqual([args[0], 2, true]);
+  for (const args of [['list'], ['status', id], ['log', id]])
+    expect(await inside(...args)).toEqual([args[0], 0, false]);
+});

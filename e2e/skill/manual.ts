@@ -1,14 +1,15 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { COMMANDS } from '../../cli/commands.ts';
+import { optionsOf } from '../../cli/flags.ts';
 
 const FENCE = /^ *```.*\n([\s\S]*?)^ *```/gm;
 const SPAN = /`([^`\n]+)`/g;
 
 export const FLAGS = new Map(
-  COMMANDS.map(({ name, flags = [], noJson }) => [
+  COMMANDS.map(({ name, flags, noJson }) => [
     name,
-    [...flags.map(({ syntax }) => syntax.split(' ')[0]), '--help', ...(noJson ? [] : ['--json'])],
+    [...optionsOf(flags).map(({ long }) => long), '--help', ...(noJson ? [] : ['--json'])],
   ]),
 );
 const PROGRAM_FLAGS = ['--help', '--version'];
