@@ -23,7 +23,7 @@ test.each([
       { fail: `401 for key ${key}` },
     ];
     const { world, id, cli } = await testSession(steps, { login });
-    const zcodeFiles = () => [readTree(join(world.home, '.zcode')), readTree(world.install.folder)];
+    const zcodeFiles = () => [world.zcodeFiles(), readTree(world.install.folder)];
     const before = zcodeFiles();
     const watcher = world.start(['watch', '--json']);
     const stored = [];

@@ -54,12 +54,11 @@ test.each([
   ['fresh-with-key', '4.0', SECRETS.enteredKey, 0],
 ])('on the %s login, each dispatch runs with the key as it is then', async (login, version, key, prompts) => {
   const world = await testWorld({ login, version });
-  const zcodeFolder = join(world.home, '.zcode');
-  const before = readTree(zcodeFolder);
+  const before = world.zcodeFiles();
   const id = await world.newSession(world.worktree, '--tier', 'strong', '--thought', 'max');
 
   expect(await world.json(['send', id, 'one', '--wait'])).toMatchObject({ outcome: 'done' });
-  expect(readTree(zcodeFolder)).toEqual(before);
+  expect(world.zcodeFiles()).toEqual(before);
   world.logIn(login, { key: 'replaced0123456789.SecondSecret' });
   expect(await world.json(['send', id, 'two', '--wait'])).toMatchObject({ outcome: 'done' });
 

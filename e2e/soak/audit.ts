@@ -14,11 +14,11 @@ export function countBy<T>(items: T[], keyOf: (item: T) => string): Record<strin
 export function allowedCalls(world: World): string[] {
   const asked = new Map<string, string>();
   const allowed = new Set<string>();
-  for (const { kind, pid, frame } of readJsonLines<Parsed>(join(world.zcode.folder, 'records.jsonl'))) {
-    const envelope = `${pid}/${frame?.id}`;
+  for (const { kind, run, frame } of readJsonLines<Parsed>(join(world.zcode.folder, 'records.jsonl'))) {
+    const envelope = `${run}/${frame?.id}`;
     if (kind === 'out' && frame.method === 'interaction/requestPermission')
       asked.set(envelope, frame.params.toolCallId);
-    if (kind === 'in' && frame.result?.decision === 'allow')
+    if (kind === 'in' && ['allow', 'modify'].includes(frame.result?.decision))
       allowed.add(asked.get(envelope) ?? `unasked ${envelope}`);
   }
   return [...allowed];

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { parseJsonLines } from './files.ts';
 
 export type Env = Record<string, string | undefined>;
@@ -62,6 +63,27 @@ export class Running {
 export function commandOf(pid: number): string | null {
   const { stdout } = spawnSync('ps', ['-ww', '-o', 'stat=,args=', '-p', String(pid)], { encoding: 'utf8' });
   return /^\s*[^Z\s]\S*\s+(.*)/.exec(stdout)?.[1] ?? null;
+}
+
+/**
+ * The pid that we see for a process that gave its own from inside a pid namespace.
+ * A namespace's number is used again once it is empty, so the command line must contain `marker`.
+ */
+export function visiblePid(pid: number, namespace: string | null, marker: string): number | undefined {
+  if (namespace === null || namespace === readlinkSync('/proc/self/ns/pid')) return pid;
+  const found = readdirSync('/proc').find((entry) => {
+    try {
+      return (
+        /^\d+$/.test(entry) &&
+        readlinkSync(`/proc/${entry}/ns/pid`) === namespace &&
+        new RegExp(`^NSpid:.*\\s${pid}$`, 'm').test(readFileSync(`/proc/${entry}/status`, 'utf8')) &&
+        readFileSync(`/proc/${entry}/cmdline`, 'utf8').includes(marker)
+      );
+    } catch {
+      return false;
+    }
+  });
+  return found === undefined ? undefined : Number(found);
 }
 
 export function isAlive(pid: number): boolean {

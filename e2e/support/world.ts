@@ -6,7 +6,7 @@ import { delimiter, dirname, join, resolve } from 'node:path';
 import { OffPeakSimulator } from '../simulators/offpeak/server.ts';
 import type { Settings } from '../simulators/offpeak/tickets.ts';
 import type { Script, Version } from '../simulators/zcode/script.ts';
-import { PROJECT_ROOT, readJsonLines, writeFile } from './files.ts';
+import { PROJECT_ROOT, readJsonLines, readTree, writeFile } from './files.ts';
 import { type Install, installZcode } from './install.ts';
 import { type LoginKind, type LoginOptions, logIn, SECRETS } from './logins.ts';
 import {
@@ -78,13 +78,14 @@ export class World {
     this.offpeak = offpeak;
     this.confined = options.confined ?? false;
     this.dataDir = join(this.home, options.dataDir ?? '.zcode-executor');
-    const simulatorFolder = join(this.root, 'simulator');
+    // The one place outside the worktree that a fenced ZCode may write and a test can read.
+    const simulatorFolder = join(this.home, '.zcode', 'cli', 'simulator');
     const script: Script = {
       version: version === '4.0' ? '4.0' : '3.12',
       jwt: SECRETS.jwt,
       ...options.script,
     };
-    this.zcode = new ZcodeControl(simulatorFolder, script);
+    this.zcode = new ZcodeControl(simulatorFolder, script, this.root);
     this.install = installZcode(join(this.root, 'ZCode.app'), {
       version,
       simulatorFolder,
@@ -143,6 +144,12 @@ export class World {
   read(path: string): string | null {
     const file = resolve(this.worktree, path);
     return existsSync(file) ? readFileSync(file, 'utf8') : null;
+  }
+
+  /** The user's files under `~/.zcode`, less those that the simulator itself writes. */
+  zcodeFiles(): Record<string, string> {
+    const all = Object.entries(readTree(join(this.home, '.zcode')));
+    return Object.fromEntries(all.filter(([path]) => !/^cli[\\/](simulator|exec)[\\/]/.test(path)));
   }
 
   /** Starts the CLI in the background. */

@@ -3,15 +3,19 @@ import { join } from 'node:path';
 import type { Json, Kind, SimulatorRecord } from '../simulators/zcode/records.ts';
 import type { Script, Step } from '../simulators/zcode/script.ts';
 import { readJsonLines, writeFile } from './files.ts';
+import { visiblePid } from './processes.ts';
 import { until } from './until.ts';
 
 /** A test's side of the ZCode simulator. */
 export class ZcodeControl {
   readonly folder: string;
+  readonly #root: string;
   #script: Script = {};
   #violationsTaken = 0;
 
-  constructor(folder: string, script: Script) {
+  /** `root` is in the command line of every process of this simulator. */
+  constructor(folder: string, script: Script, root: string) {
+    this.#root = root;
     this.folder = folder;
     for (const name of ['sessions', 'released']) this.#empty(name);
     this.script({ turns: [], reviews: [], ...script });
@@ -71,11 +75,16 @@ export class ZcodeControl {
     return fresh.map(({ message }) => message);
   }
 
-  /** Every simulator process that was started, and every child that one left. */
+  /** What the agent got back from each tool call: an output, an error or the reason for a denial. */
+  toolOutputs(): string[] {
+    return this.records('tool').map(({ output }) => output);
+  }
+
+  /** Every simulator process that was started, and every child that one left, less those that ended in another pid namespace. */
   pids(): number[] {
     return [
-      ...this.records('start').map(({ pid }) => pid),
-      ...this.records('child').map(({ childPid }) => childPid),
-    ];
+      ...this.records('start'),
+      ...this.records('child').map((record) => ({ ...record, pid: record.childPid })),
+    ].flatMap(({ pid, pidNamespace }) => visiblePid(pid, pidNamespace, this.#root) ?? []);
   }
 }

@@ -1,10 +1,11 @@
 // What the tools really do. Each returns its output, or throws what the model is told.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { abortable, script } from './folder.ts';
+import { script } from './folder.ts';
 import type { Json } from './records.ts';
+import { startCommand } from './shell.ts';
 import type { Call } from './tool-calls.ts';
-import type { RunningTurn } from './turn.ts';
+import { type RunningTurn, runJob } from './turn.ts';
 
 export interface Effect {
   content: string;
@@ -20,30 +21,17 @@ function edit(path: string, input: Json): string {
   return `The file ${path} has been updated.`;
 }
 
+async function bashInBackground({ session }: RunningTurn, { input }: Call): Promise<Effect> {
+  const { ran } = await startCommand(session, String(input.command), session.closed.signal);
+  runJob(session, { background: [{ say: 'The background command has ended.' }] }, ran);
+  return { content: 'The command runs in the background.', command: { status: 'backgrounded' } };
+}
+
 async function bash({ session, signal }: RunningTurn, { toolCallId, input }: Call): Promise<Effect> {
-  const { spawn } = process.getBuiltinModule('node:child_process');
-  // The shell reports where it ended on a descriptor of its own, so that a `cd` inside the workspace carries over.
-  const child = spawn('bash', ['-c', `trap 'pwd -P >&3' EXIT\n${input.command}`], {
-    cwd: session.shellCwd,
-    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
-  });
-  let output = '';
-  let endedIn = session.shellCwd;
-  for (const stream of [child.stdout, child.stderr])
-    stream?.setEncoding('utf8').on('data', (text) => {
-      output += text;
-      session.emit('tool.updated', {
-        kind: 'progress',
-        toolCallId,
-        pid: child.pid,
-        stdoutTail: output.slice(-200),
-      });
-    });
-  child.stdio[3]?.on('data', (cwd) => (endedIn = String(cwd).trimEnd()));
-  const code = await abortable<number | null>(signal, (resolve) => {
-    child.on('error', (error) => (output += error.message)).on('close', resolve);
-    return () => child.kill('SIGKILL');
-  });
+  const { ran } = await startCommand(session, String(input.command), signal, (pid, output) =>
+    session.emit('tool.updated', { kind: 'progress', toolCallId, pid, stdoutTail: output.slice(-200) }),
+  );
+  const { code, output, endedIn = session.shellCwd } = await ran;
   if (code !== 0)
     return { content: `Exit code ${code}\n${output}`, command: { status: 'failed', exitCode: code } };
   const { workspacePath } = session.stored.workspace;
@@ -59,7 +47,8 @@ export async function applyTool(turn: RunningTurn, call: Call): Promise<Effect> 
     return { content, command: { status: 'backgrounded' } };
   }
   if (call.step.inert || script().inert) return { content: '' };
-  return call.toolName === 'Bash' ? bash(turn, call) : { content: applyOtherTool(turn, call) };
+  if (call.toolName !== 'Bash') return { content: applyOtherTool(turn, call) };
+  return call.input.run_in_background ? bashInBackground(turn, call) : bash(turn, call);
 }
 
 function applyOtherTool({ session }: RunningTurn, { toolName, input }: Call): string {

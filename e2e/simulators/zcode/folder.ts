@@ -1,5 +1,5 @@
 // The folder that a test shares with every simulator process: the script, the records and the stored sessions.
-import { existsSync, openSync, readFileSync, watch, writeFileSync, writeSync } from 'node:fs';
+import { existsSync, openSync, readFileSync, readlinkSync, watch, writeFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Facts, Kind } from './records.ts';
 import type { Rule, Script } from './script.ts';
@@ -25,11 +25,17 @@ export function script(): Script {
 
 export const isModern = script().version !== '3.12';
 
+export const HOME = process.env.HOME ?? process.env.USERPROFILE ?? '';
+
+/** In a sandbox with its own process ids, a pid alone names no process. */
+const pidNamespace = existsSync('/proc/self/ns/pid') ? readlinkSync('/proc/self/ns/pid') : null;
+const origin = { pid: process.pid, pidNamespace, run: Math.random().toString(36).slice(2) };
+
 const records = openSync(inFolder('records.jsonl'), 'a');
 
 export function record<K extends Kind>(kind: K, facts: Facts[K]): void {
   const at = performance.timeOrigin + performance.now();
-  writeSync(records, `${JSON.stringify({ kind, at, pid: process.pid, ...facts })}\n`);
+  writeSync(records, `${JSON.stringify({ kind, at, ...origin, ...facts })}\n`);
 }
 
 export function violation(message: string): void {

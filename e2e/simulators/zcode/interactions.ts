@@ -10,7 +10,8 @@ const AUTO_ANSWER_MS = 300_000;
 const NO_REASON = 'The user denied this call. Stop and wait for instructions.';
 
 /** `denied` and `failed` carry what the model is told. */
-export type Decision = { allowed: true; output?: string } | { denied: string } | { failed: string };
+export type Decision =
+  { allowed: true; output?: string; modifiedInput?: Json } | { denied: string } | { failed: string };
 
 function optionsFor({ toolName, step }: Call): Json[] {
   const permissionUpdates = [{ type: 'addRules', behavior: 'allow', rules: [{ toolName }] }];
@@ -65,9 +66,12 @@ async function interact(
     decision = await asked;
     return decision;
   } finally {
-    const passed = toolName === 'AskUserQuestion' ? 'modify' : 'allow';
+    const modifiedInput = 'allowed' in decision ? decision.modifiedInput : undefined;
+    const passed = toolName === 'AskUserQuestion' || modifiedInput ? 'modify' : 'allow';
     const outcome =
-      'denied' in decision ? { decision: 'deny', reason: decision.denied } : { decision: passed };
+      'denied' in decision
+        ? { decision: 'deny', reason: decision.denied }
+        : { decision: passed, modifiedInput };
     session.emit('permission.resolved', { ...ids, ...outcome });
   }
 }
@@ -76,11 +80,17 @@ export function askPermission(turn: RunningTurn, call: Call): Promise<Decision> 
   return interact(turn, call, async (identity, details) => {
     const answer = await askClient('interaction/requestPermission', { ...identity, ...details }, turn);
     if ('error' in answer) return { denied: answer.error.message };
-    const { decision, reason, permissionUpdates } = answer.result;
+    const { decision, reason, modifiedInput, permissionUpdates } = answer.result;
     if (permissionUpdates) violation('permissionUpdates would store an "always allow" rule');
-    return decision === 'allow' || decision === 'modify'
-      ? { allowed: true }
-      : { denied: reason ?? NO_REASON };
+    if (decision === 'allow' && modifiedInput)
+      violation('modifiedInput is ignored unless the decision is "modify"');
+    if (decision === 'allow') return { allowed: true };
+    if (decision !== 'modify') return { denied: reason ?? NO_REASON };
+    if (!isJson(modifiedInput) || (call.toolName === 'Bash' && typeof modifiedInput.command !== 'string')) {
+      violation('modifiedInput must be a whole input of the tool');
+      return { failed: 'Invalid tool input' };
+    }
+    return script().faults?.ignoreRewrite ? { allowed: true } : { allowed: true, modifiedInput };
   });
 }
 

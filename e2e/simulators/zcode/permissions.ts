@@ -1,6 +1,6 @@
 // When ZCode asks before a tool call.
 import { dirname, join } from 'node:path';
-import { isModern, readJson, record } from './folder.ts';
+import { HOME, isModern, readJson, record } from './folder.ts';
 import type { Json } from './records.ts';
 import type { Session } from './session.ts';
 
@@ -28,7 +28,7 @@ function projectConfigPaths(folder: string): string[] {
 
 /** The user's own config always counts; a project's only in older builds. */
 export function preApprovedTools(workspacePath: string): string[] {
-  const user = join(process.env.HOME ?? process.env.USERPROFILE ?? '', '.zcode', 'cli', 'config.json');
+  const user = join(HOME, '.zcode', 'cli', 'config.json');
   return [user, ...(isModern ? [] : projectConfigPaths(workspacePath))].flatMap((path) => {
     const config = readJson<ZcodeConfig>(path);
     for (const name of Object.keys(config?.mcp?.servers ?? {})) record('mcpServer', { name });

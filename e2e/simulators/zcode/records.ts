@@ -31,12 +31,15 @@ export interface Facts {
   tool: {
     toolName: string;
     input: Json;
+    /** What ran in place of `input`, after a `modify` reply. */
+    modifiedInput?: Json;
     asked: boolean;
-    /** `removed`: the tool is on the deny list. */
+    /** `removed`: the tool is on the deny list, or not on the allowlist. */
     outcome: 'ran' | 'failed' | 'denied' | 'removed';
     /** What the model is told: the output, the error or the reason for the denial. */
     output: string;
   };
+  shell: { purpose: 'snapshot' | 'command'; file: string; args: string[]; cwd: string };
   answer: { action: string; answers: Record<string, string> };
   steer: { sessionId: string; text: string };
   review: { prompt: string; params: Json };
@@ -48,7 +51,7 @@ export interface Facts {
 
 export type Kind = keyof Facts;
 
-/** `at` is the wall clock in milliseconds, with fractions. */
+/** `at` is the wall clock in milliseconds, with fractions. `run` tells processes apart, also across pid namespaces. */
 export type SimulatorRecord<K extends Kind = Kind> = K extends Kind
-  ? { kind: K; at: number; pid: number } & Facts[K]
+  ? { kind: K; at: number; pid: number; pidNamespace: string | null; run: string } & Facts[K]
   : never;

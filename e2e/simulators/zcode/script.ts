@@ -59,6 +59,10 @@ export interface Faults {
   ignoreShutdown?: boolean;
   /** Stops that are acknowledged and do nothing. */
   ignoreStops?: ('session/stop' | 'v4')[];
+  /** Commands run in a shell from `PATH`, whatever `SHELL` says. */
+  ignoreShell?: boolean;
+  /** A `modify` reply counts as `allow`: the original input runs. */
+  ignoreRewrite?: boolean;
   /** Methods that fail. */
   errors?: Record<string, { code: number; message: string; data?: unknown }>;
   /** Methods that wait until the test releases a name. */
@@ -83,7 +87,8 @@ export type CallStep = CallOptions &
     | { write: string; content: string }
     | { edit: string; old: string; new: string }
     | { read: string }
-    | { bash: string }
+    /** `with` is more of the tool's input, such as `dangerouslyDisableSandbox` or `run_in_background`. */
+    | { bash: string; with?: Record<string, unknown> }
     | { todos: { content: string; status: 'pending' | 'in_progress' | 'completed' }[] }
     | { questions: Question[] }
     /** Any tool, with its input as ZCode would send it. */

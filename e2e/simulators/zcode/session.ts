@@ -18,6 +18,8 @@ export interface StoredSession {
   createdAt: number;
   turnCount: number;
   todos: unknown[];
+  /** Chosen at each load's first turn. */
+  shell?: string;
 }
 
 export interface Steer {

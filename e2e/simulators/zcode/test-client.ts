@@ -41,7 +41,8 @@ export class TestClient extends Running {
   #lastId = 0;
   #seen = 0;
 
-  constructor(world: World, env: Env = {}) {
+  /** `wrapper` is a program, with its arguments, that starts the simulator. */
+  constructor(world: World, env: Env = {}, wrapper: string[] = []) {
     const providerPath = writeFile(
       join(mkdtempSync(join(world.tmp, 'provider-')), 'provider.json'),
       providerFile(),
@@ -51,7 +52,8 @@ export class TestClient extends Running {
       ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: world.install.builtinPath,
       ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: providerPath,
     };
-    super([world.install.bin, 'app-server', '--stdio'], { env: { ...world.env, ...files, ...env } });
+    const [program, ...args] = [...wrapper, process.execPath, world.install.bin, 'app-server', '--stdio'];
+    super(args, { env: { ...world.env, ...files, ...env } }, program);
     this.providerPath = providerPath;
     this.workspace = { workspacePath: world.worktree, workspaceKey: world.worktree };
     this.child.stdout.on('data', () => {

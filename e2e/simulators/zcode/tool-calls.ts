@@ -4,7 +4,6 @@ import { applyTool, type Effect } from './effects.ts';
 import { record, uuid } from './folder.ts';
 import { askPermission, askQuestions, type Decision } from './interactions.ts';
 import { wouldAsk } from './permissions.ts';
-import { askPreferences } from './preferences.ts';
 import type { Facts, Json } from './records.ts';
 import type { CallStep } from './script.ts';
 import type { RunningTurn } from './turn.ts';
@@ -23,7 +22,7 @@ function toolOf(step: CallStep, workspacePath: string): [string, Json] {
   if ('edit' in step)
     return ['Edit', { file_path: at(step.edit), old_string: step.old, new_string: step.new }];
   if ('read' in step) return ['Read', { file_path: at(step.read) }];
-  if ('bash' in step) return ['Bash', { command: step.bash }];
+  if ('bash' in step) return ['Bash', { command: step.bash, ...step.with }];
   if ('todos' in step)
     return ['TodoWrite', { todos: step.todos.map((todo) => ({ priority: 'medium', ...todo })) }];
   const questions = step.questions.map(({ question, header = 'Question', multiSelect = false, options }) => ({
@@ -63,8 +62,9 @@ async function runCall(turn: RunningTurn, call: Call): Promise<boolean> {
     session.emit('tool.updated', { kind, toolCallId, ...mirrored, ...more });
   const isQuestion = toolName === 'AskUserQuestion';
   const asked = isQuestion || (step.ask ?? wouldAsk(session, toolName, input));
+  let modifiedInput: Json | undefined;
   const finish = (outcome: Facts['tool']['outcome'], output: string): boolean => {
-    record('tool', { toolName, input, asked, outcome, output });
+    record('tool', { toolName, input, modifiedInput, asked, outcome, output });
     return outcome === 'ran';
   };
 
@@ -74,17 +74,16 @@ async function runCall(turn: RunningTurn, call: Call): Promise<boolean> {
     ? await (isQuestion ? askQuestions : askPermission)(turn, call)
     : { allowed: true };
   if ('denied' in decision) return finish('denied', decision.denied);
-  if (toolName === 'Bash' && !session.shellChosen) {
-    session.shellChosen = true;
-    await askPreferences(session, 'user-execution', signal);
-  }
+  if ('allowed' in decision) modifiedInput = decision.modifiedInput;
   signal.throwIfAborted();
   const startedAt = Date.now();
   update('started', { toolName, startedAt });
   try {
     if ('failed' in decision) throw new Error(decision.failed);
     const { content, command }: Effect =
-      decision.output === undefined ? await applyTool(turn, call) : { content: decision.output };
+      decision.output === undefined
+        ? await applyTool(turn, { ...call, input: modifiedInput ?? input })
+        : { content: decision.output };
     const perf = command && { detail: { kind: 'command', command } };
     update('result', {
       result: { success: true, content, perf, truncated: false },

@@ -1,12 +1,14 @@
 // How turns begin and end.
 import { abortable, delay, hold, isModern, pickRule, record, script, uuid } from './folder.ts';
 import type { Params, Selection } from './messages.ts';
+import { askPreferences } from './preferences.ts';
 import { type Provider, providerOf } from './providers.ts';
 import type { Json } from './records.ts';
 import { askClient } from './reverse.ts';
 import { RpcError, TurnFailure } from './rpc-error.ts';
 import type { Step } from './script.ts';
 import type { Session } from './session.ts';
+import { chooseShell } from './shell.ts';
 import { runSteps } from './steps.ts';
 
 const DEFAULT_STEPS: Step[] = [{ say: 'Done.' }];
@@ -62,6 +64,11 @@ export class RunningTurn {
     try {
       // The reply to the request that started this turn goes out first.
       if (start.startedBy !== 'background') await new Promise(setImmediate);
+      if (!session.shellChosen) {
+        session.shellChosen = true;
+        await askPreferences(session, 'user-execution');
+        session.stored.shell = chooseShell(session.stored.shell);
+      }
       if (isModern && start.send)
         await askClient('session/readReplyLanguage', { sessionId: session.id }, { timeoutMs: 2000 });
       const rule = start.steps ? undefined : pickRule('turns', script().turns, start.input);
@@ -167,12 +174,18 @@ export function runOwnTurn(session: Session, start: TurnStart): void {
   new RunningTurn(session, start);
 }
 
-export async function runJob(session: Session, step: Extract<Step, { background: Step[] }>): Promise<void> {
+/** `work` is the job's real command, if it has one. */
+export async function runJob(
+  session: Session,
+  step: Extract<Step, { background: Step[] }>,
+  work?: Promise<unknown>,
+): Promise<void> {
   const job = { taskId: `task_${uuid()}`, source: step.source ?? 'bash', status: 'running' as const };
   const { signal } = session.closed;
   session.jobs.add(job);
   session.emit('session.updated', { ...job, outputTail: step.tail, stdoutTail: step.tail });
   try {
+    if (work) await work;
     if (step.until) await hold(step.until, signal);
     await abortable<void>(signal, (resolve) => {
       const startIfIdle = (): void => {
