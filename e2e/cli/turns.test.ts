@@ -172,7 +172,13 @@ test('a request that only the ZCode App can serve is refused, so the turn goes o
   const steps = [{ askApp: 'interaction/requestOfficialMcpAuthHeaders' }, { askApp: 'automation/create' }];
   const { world, sendAndWait } = await testSession(steps);
   expect((await sendAndWait()).code).toBe(0);
-  expect(world.zcode.records('in').flatMap(({ frame }) => frame.error?.code ?? [])).toEqual([-32601, -32601]);
+  const replies = world.zcode.records('in').map(({ frame }) => frame);
+  const codes = world.zcode
+    .records('out')
+    .filter(({ frame }) => /McpAuth|^automation/.test(frame.method ?? ''))
+    .map(({ frame }) => replies.find(({ id }) => id === frame.id)?.error?.code);
+  // Two more come with every session, from its MCP servers.
+  expect(codes).toEqual([-32601, -32601, -32601, -32601]);
 });
 
 test('a background job that never ends is stopped, with a warning', async () => {

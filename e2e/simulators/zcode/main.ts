@@ -5,6 +5,7 @@ import { hang, isHung, noise, notify } from './output.ts';
 import { builtin } from './providers.ts';
 import { takeLine } from './server.ts';
 import { loadedSessions } from './session.ts';
+import { spend } from './timings.ts';
 
 const { faults = {} } = script();
 const argv = process.argv.slice(2);
@@ -31,7 +32,7 @@ function checkLaunch(): void {
   if (faults.dieAtStart) fail(faults.dieAtStart);
 }
 
-function serve(): void {
+async function serve(): Promise<void> {
   record('start', { argv, cwd: process.cwd(), env: process.env });
   process.on('exit', (code) => record('exit', { code }));
   process.on('uncaughtException', (error) => {
@@ -43,6 +44,7 @@ function serve(): void {
     process.on(signal, () => shutDown(code));
   process.stdout.on('error', () => {});
   if (faults.hangAtStart) hang();
+  await spend('start');
 
   const attempt = { schemaVersion: 1, attemptId: uuid(), databaseId: 'db', databaseKind: 'session' };
   for (const [sequence, phase] of ['checking', 'ready'].entries())

@@ -130,6 +130,7 @@ export const PARAMS = {
     (params) => !params.prompt && !params.messages?.length && 'prompt or messages is required',
   ),
   'workspace/cancelGenerateText': object({ operationId: name }),
+  'provider/testModelConnectivity': object({ workspace, selection }),
   'provider/updateAccountConfig': object({
     revision: name,
     basedOnZCodeBuiltinRevision: name,
@@ -146,7 +147,12 @@ export type Workspace = Infer<typeof workspace>;
 const refusalOnly = leaf<never>('error -32601', () => false);
 
 export const REPLIES = {
-  'interaction/requestOfficialMcpAuthHeaders': refusalOnly,
+  'interaction/requestOfficialMcpAuthHeaders': object({ ok: oneOf(false), reason: name }),
+  // ZCode would also take the secret, and then rewrite the user's file.
+  'interaction/requestCredentialCipher': object({
+    requestId: name,
+    result: object({ ok: oneOf(false), error: object({ code: name, message: text }) }),
+  }),
   'automation/create': refusalOnly,
   'session/requestRuntimePreferences': object(
     { nativeSearchEnhancementsEnabled: flag },

@@ -1,6 +1,7 @@
 import { runCommand } from './commands.ts';
+import { startMcpServers } from './extensions.ts';
 import { isModern, script, uuid, violation } from './folder.ts';
-import { cancelGenerateText, generateText } from './generate-text.ts';
+import { cancelGenerateText, generateText, testModelConnectivity } from './generate-text.ts';
 import type { Method, Params } from './messages.ts';
 import { askPreferences } from './preferences.ts';
 import {
@@ -14,12 +15,15 @@ import {
 import type { Json } from './records.ts';
 import { internalError, RpcError } from './rpc-error.ts';
 import { allStored, loaded, loadedSessions, readStored, Session, sessionInfo } from './session.ts';
+import { spend } from './timings.ts';
 import { runPrompt } from './turn.ts';
 
 async function load(session: Session): Promise<Json> {
   session.stored.mode = script().mode ?? session.stored.mode;
   session.lifecycle('starting');
   await askPreferences(session, 'runtime-materialization');
+  session.mcpStarted = startMcpServers(session);
+  await spend('open');
   loadedSessions.set(session.id, session);
   session.lifecycle('ready');
   return session.snapshot('all');
@@ -43,6 +47,7 @@ function create(params: Params<'session/create'>): Promise<Json> {
     createdAt: Date.now(),
     turnCount: 0,
     todos: [],
+    inputs: [],
   };
   return load(new Session(stored, params));
 }
@@ -55,7 +60,8 @@ function resume(params: Params<'session/resume'>): Json | Promise<Json> {
   if (isModern && workspace && stored?.workspace.workspaceKey !== workspace.workspaceKey)
     throw internalError('project.session-lineage-invalid');
   if (!stored) throw new RpcError(-32004, `Session not found: ${sessionId}`);
-  return load(new Session({ ...stored, workspace: workspace ?? stored.workspace }, params));
+  const inputs = script().faults?.forgetHistory ? [] : stored.inputs;
+  return load(new Session({ ...stored, inputs, workspace: workspace ?? stored.workspace }, params));
 }
 
 function send(params: Params<'session/send'>): Json {
@@ -95,11 +101,13 @@ export const METHODS: { [M in Method]: (params: Params<M>) => Json | Promise<Jso
     if (turn?.startedBy === 'send' && !script().faults?.ignoreStops?.includes('session/stop')) turn.stop();
     return {};
   },
-  'session/close'({ sessionId }) {
+  async 'session/close'({ sessionId }) {
     const session = loadedSessions.get(sessionId);
     loadedSessions.delete(sessionId);
     session?.closed.abort();
     session?.turn?.stop();
+    session?.lifecycle('stopping');
+    await spend('close');
     session?.lifecycle('unloaded');
     return { closed: session !== undefined };
   },
@@ -117,5 +125,6 @@ export const METHODS: { [M in Method]: (params: Params<M>) => Json | Promise<Jso
   'v4/command': runCommand,
   'workspace/generateText': generateText,
   'workspace/cancelGenerateText': cancelGenerateText,
+  'provider/testModelConnectivity': testModelConnectivity,
   'provider/updateAccountConfig': updateAccountConfig,
 };

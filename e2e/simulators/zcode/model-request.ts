@@ -1,8 +1,9 @@
 // What each kind of provider does when the agent calls its model.
-import { delay, script, uuid, violation } from './folder.ts';
+import { script, uuid, violation } from './folder.ts';
+import { reachProvider } from './network.ts';
 import type { Provider } from './providers.ts';
 import { askClient } from './reverse.ts';
-import { TurnFailure } from './rpc-error.ts';
+import { ModelFailure, TurnFailure } from './rpc-error.ts';
 import type { RunningTurn } from './turn.ts';
 
 async function runtimeApiKey(turn: RunningTurn, providerId: string): Promise<string | undefined> {
@@ -45,42 +46,36 @@ async function offPeakRequest(turn: RunningTurn, { providerId, baseUrl }: Provid
   if (auth?.accountScope) headers.set('x-coding-plan-api-key', (await runtimeApiKey(turn, providerId)) ?? '');
   const body = JSON.stringify({ model: turn.model?.modelId });
   const { signal } = turn;
-  for (;;) {
-    const response = await fetch(`${baseUrl}/v1/messages`, {
-      method: 'POST',
-      headers,
-      body,
-      signal,
-      redirect: 'error',
-    }).catch((error) =>
-      Promise.reject(new TurnFailure('Cannot connect to API', 'NETWORK_ERROR', String(error.cause))),
+  const response = await fetch(`${baseUrl}/v1/messages`, {
+    method: 'POST',
+    headers,
+    body,
+    signal,
+    redirect: 'error',
+  }).catch((error) =>
+    Promise.reject(new TurnFailure('Cannot connect to API', 'NETWORK_ERROR', String(error.cause))),
+  );
+  const { code = response.status, msg = response.statusText } = await response.json().catch(() => ({}));
+  if (response.ok) return;
+  if (response.status !== 429)
+    throw new TurnFailure(
+      [3102, 3001].includes(code) ? `off-peak-ticket-expired: ${msg}` : msg,
+      String(code),
     );
-    const { code = response.status, msg = response.statusText } = await response.json().catch(() => ({}));
-    if (response.ok) return;
-    if (response.status !== 429)
-      throw new TurnFailure(
-        [3102, 3001].includes(code) ? `off-peak-ticket-expired: ${msg}` : msg,
-        String(code),
-      );
-    turn.session.emit('session.updated', {
-      type: 'model_retry_scheduled',
-      statusCode: 429,
-      errorCode: String(code),
-    });
-    await delay(Math.min(Number(response.headers.get('retry-after') ?? 60), 300) * 1000, signal);
-  }
+  throw new ModelFailure(msg, {
+    reason: 'rate_limited',
+    retryable: true,
+    statusCode: 429,
+    providerErrorCode: String(code),
+    retryAfterMs: Math.min(Number(response.headers.get('retry-after') ?? 60), 300) * 1000,
+  });
 }
 
+/** One attempt. */
 export async function requestModel(turn: RunningTurn): Promise<void> {
   const { provider } = turn;
   if (!provider) throw new TurnFailure(`Provider not found: ${turn.model?.providerId}`, 'provider_not_found');
+  reachProvider(provider, 'main_turn');
   if (provider.mode === 'off-peak') await offPeakRequest(turn, provider);
   else if (provider.mode !== 'api-key') await startPlanRequest(turn, provider);
-  else if (/\b(z\.ai|bigmodel\.cn)\//.test(provider.baseUrl) && provider.apiKey?.split('.').length !== 2)
-    throw new TurnFailure('Invalid API key format', '401');
-  turn.modelRequests += 1;
-  turn.session.emit('session.updated', {
-    querySource: 'main_turn',
-    usage: { inputTokens: 100, outputTokens: 20 },
-  });
 }

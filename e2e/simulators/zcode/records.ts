@@ -25,6 +25,7 @@ export interface Facts {
     apiKey: string | null;
     ticketId: string | null;
     toolDenylist: string[];
+    toolAllowlist: string[] | null;
   };
   /** `outcome` is the `resultType`, or `failed`. */
   turnEnd: { sessionId: string; outcome: string };
@@ -40,6 +41,8 @@ export interface Facts {
     output: string;
   };
   shell: { purpose: 'snapshot' | 'command'; file: string; args: string[]; cwd: string };
+  /** Every attempt at a model call, with the proxy and the CA file that ZCode would use for it. */
+  modelRequest: { url: string; querySource: string; proxy: string | null; caFile: string | null };
   answer: { action: string; answers: Record<string, string> };
   steer: { sessionId: string; text: string };
   review: { prompt: string; params: Json };

@@ -38,3 +38,23 @@ export class TurnFailure extends Error {
     };
   }
 }
+
+interface FailureFacts {
+  reason: string;
+  retryable: boolean;
+  statusCode?: number;
+  errorCode?: string;
+  providerErrorCode?: string;
+  retryAfterMs?: number;
+}
+
+/** One attempt at a model call that failed. It ends the turn unless it is retried. */
+export class ModelFailure extends TurnFailure {
+  readonly facts: FailureFacts;
+
+  constructor(message: string, facts: FailureFacts) {
+    const errorCode = facts.reason === 'rate_limited' ? 'model_rate_limited' : 'model_request_failed';
+    super(message, facts.providerErrorCode ?? errorCode);
+    this.facts = { errorCode, ...facts };
+  }
+}

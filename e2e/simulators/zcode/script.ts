@@ -8,6 +8,8 @@ export interface Script {
   reviews?: Review[];
   /** How long a session stays busy after `turn.completed`. Default 20. */
   lockMs?: number;
+  /** Milliseconds for each phase, or those of a real ZCode, with its pauses between retries. By default none. */
+  timings?: 'recorded' | Partial<Record<Phase, number>>;
   /** Scales the gaps of 1, 2, 4, 8, 10… seconds between the repeats of an unanswered request. */
   resendScale?: number;
   /** No tool call has any effect. */
@@ -22,6 +24,12 @@ export interface Script {
 
 export type Version = '3.12' | '4.0';
 
+/**
+ * `start` is before the first frame, `open` is create or resume, and `model` is each call's wait for its first token.
+ * `mcp` runs from `open`, and delays the first model call on 3.12 and in an off-peak turn.
+ */
+export type Phase = 'start' | 'open' | 'mcp' | 'model' | 'review' | 'close';
+
 export interface Rule {
   /** Text that the input must contain; for a list, every item. */
   match?: string | string[];
@@ -33,6 +41,8 @@ export interface Turn extends Rule {
   steps?: Step[];
   /** The send is accepted and then fails with this message, before `turn.started`. */
   promptFailed?: string;
+  /** The process dies just after the turn's last event, before `prompt_completed`. */
+  dieAfter?: number | 'SIGKILL';
 }
 
 export interface Review extends Rule {
@@ -63,9 +73,17 @@ export interface Faults {
   ignoreShell?: boolean;
   /** A `modify` reply counts as `allow`: the original input runs. */
   ignoreRewrite?: boolean;
+  /** Every model call fails to connect unless it goes through a proxy. */
+  onlyViaProxy?: boolean;
+  /** The provider answers 401 to the API key, and repeats the key. */
+  rejectKey?: boolean;
+  /** A turn fails when its cipher request is refused. */
+  needsLogin?: boolean;
+  /** A resumed session has lost what was said. */
+  forgetHistory?: boolean;
   /** Methods that fail. */
   errors?: Record<string, { code: number; message: string; data?: unknown }>;
-  /** Methods that wait until the test releases a name. */
+  /** Methods, or phases, that wait until the test releases a name. */
   holds?: Record<string, string>;
 }
 
@@ -115,11 +133,21 @@ export type FaultStep =
   /** Leaves a `sleep 600` behind, as a plain child or in a session of its own. */
   | { leave: 'child' | 'own-session' };
 
+/** A model call that meets a limit. `code` is the provider's. */
+export type LimitStep =
+  /** It fails this often and is retried; 11 failures end the turn. `until` holds it before the last retry. */
+  | { rateLimit: number; code?: string; until?: string }
+  /** It fails with these words of the provider's, and is not retried. */
+  | { quotaSpent: string; code?: string };
+
 export type Step =
+  | LimitStep
   | CallStep
   | FaultStep
   /** One message. A list gives the deltas in which it streams. */
   | { say: string | string[] }
+  /** Says the first group of this pattern, found in all that the user has said in the conversation. */
+  | { recall: string }
   | { think: string }
   | { parallel: CallStep[] }
   /** Waits until the test releases this name. */

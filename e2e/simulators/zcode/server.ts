@@ -10,6 +10,8 @@ import { anything, integer, isJson, leaf, name, object, type Shape, text } from 
 
 const id = leaf('string or int', (value) => typeof value === 'string' || integer(value, '').length === 0);
 const error = object({ code: leaf('int', Number.isInteger), message: text }, { data: anything });
+/** Not known to exist in 3.12, and fair to try all the same. */
+const MODERN_ONLY = ['runtime/capabilities', 'provider/testModelConnectivity'];
 const OVERTAKING = ['session/stop', 'workspace/cancelGenerateText'];
 
 const queue: Frame[] = [];
@@ -30,8 +32,7 @@ async function call(method: string, params: Json): Promise<Json> {
   const { errors, holds } = script().faults ?? {};
   const notFound = `Method not found: ${method}`;
   if (!Object.hasOwn(PARAMS, method)) throw refusal(-32601, notFound, method);
-  // Not known to exist in 3.12, and a fair readiness probe all the same.
-  if (method === 'runtime/capabilities' && !isModern) throw new RpcError(-32601, notFound);
+  if (MODERN_ONLY.includes(method) && !isModern) throw new RpcError(-32601, notFound);
   const issues = PARAMS[method as Method](params, '').join('; ');
   if (issues) throw refusal(-32602, `Invalid params — ${issues}`, method);
   if (holds?.[method]) await hold(holds[method]);

@@ -18,6 +18,8 @@ export interface StoredSession {
   createdAt: number;
   turnCount: number;
   todos: unknown[];
+  /** All that the user has said. */
+  inputs: string[];
   /** Chosen at each load's first turn. */
   shell?: string;
 }
@@ -75,6 +77,7 @@ export class Session {
   /** Held from an accepted send until `prompt_completed` or `prompt_failed`. */
   locked = false;
   questionsAnswerThemselves = true;
+  mcpStarted = Promise.resolve();
   shellChosen = false;
   shellCwd: string;
   seq = 0;
@@ -162,13 +165,14 @@ export class Session {
         mode: { current: mode },
       },
       projection: {
-        sessionId,
+        // A placeholder until the first turn.
+        sessionId: turnCount > 0 ? sessionId : 'unknown',
         status,
         mode,
         turnCount,
         totalTokenCount: 0,
         contextUsed: 0,
-        contextWindow: 1_000_000,
+        contextWindow: turnCount > 0 ? 1_000_000 : 200_000,
         pendingPermissions: [],
         activeToolCalls: [],
         backgroundJobs: [...this.jobs],

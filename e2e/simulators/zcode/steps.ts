@@ -1,11 +1,13 @@
 import { runFault } from './faults.ts';
 import { abortable, delay, hold, pickRule, record, script, uuid } from './folder.ts';
-import { requestModel } from './model-request.ts';
+import { callModel } from './model-call.ts';
 import { askClient } from './reverse.ts';
 import { TurnFailure } from './rpc-error.ts';
 import type { CallStep, Step } from './script.ts';
-import { runCalls } from './tool-calls.ts';
+import { announceCalls, type Call, runCalls } from './tool-calls.ts';
 import { type RunningTurn, runJob } from './turn.ts';
+
+const MODEL_STEPS = ['parallel', 'say', 'recall', 'rateLimit', 'quotaSpent'];
 
 function isCall(step: Step): step is CallStep {
   return ['write', 'edit', 'read', 'bash', 'todos', 'questions', 'tool'].some((key) => key in step);
@@ -16,17 +18,30 @@ function stream(turn: RunningTurn, kind: string, deltas: string[]): void {
   for (const delta of deltas) turn.session.emit('model.streaming', { kind, assistantMessageId, delta });
 }
 
+function reply(turn: RunningTurn, deltas: string[]): Promise<void> {
+  return callModel(turn, () => {
+    stream(turn, 'text_delta', deltas);
+    turn.response = deltas.join('');
+    return { content: turn.response, toolCallCount: 0 };
+  });
+}
+
 /** Returns a `resultType` if the step ends the turn. */
 async function runStep(turn: RunningTurn, step: Step): Promise<string | undefined> {
   const { session, signal } = turn;
   if (isCall(step) || 'parallel' in step) {
-    await requestModel(turn);
-    await runCalls(turn, 'parallel' in step ? step.parallel : [step]);
-  } else if ('say' in step) {
-    await requestModel(turn);
-    stream(turn, 'text_delta', [step.say].flat());
-    turn.response = [step.say].flat().join('');
-  } else if ('think' in step) stream(turn, 'reasoning_delta', [step.think]);
+    let calls: Call[] = [];
+    await callModel(turn, () => {
+      calls = announceCalls(turn, 'parallel' in step ? step.parallel : [step]);
+      return { content: '', toolCallCount: calls.length };
+    });
+    await runCalls(turn, calls);
+  } else if ('say' in step) await reply(turn, [step.say].flat());
+  else if ('recall' in step) {
+    const found = new RegExp(step.recall).exec(session.stored.inputs.join('\n'));
+    await reply(turn, [found?.[1] ?? 'I do not know.']);
+  } else if ('rateLimit' in step || 'quotaSpent' in step) await callModel(turn, undefined, step);
+  else if ('think' in step) stream(turn, 'reasoning_delta', [step.think]);
   else if ('hold' in step) await hold(step.hold, signal);
   else if ('waitMs' in step) await delay(step.waitMs, signal);
   else if ('background' in step) runJob(session, step);
@@ -60,6 +75,7 @@ function drainSteers({ session, turnId }: RunningTurn): Step[] {
     targetTurnId: turnId,
   });
   return guides.flatMap(({ text }) => {
+    session.stored.inputs.push(text);
     record('steer', { sessionId: session.id, text });
     return pickRule('turns', script().turns, text, ({ match }) => match !== undefined)?.steps ?? [];
   });
@@ -68,7 +84,7 @@ function drainSteers({ session, turnId }: RunningTurn): Step[] {
 export async function runSteps(turn: RunningTurn, steps: Step[]): Promise<string | undefined> {
   const [first] = steps;
   // Every turn opens with a model request, which is what makes an off-peak ticket active.
-  if (!first || !(isCall(first) || 'parallel' in first || 'say' in first)) await requestModel(turn);
+  if (!first || !(isCall(first) || MODEL_STEPS.some((key) => key in first))) await callModel(turn);
   const left = [...steps];
   for (let step = left.shift(); step; step = left.shift()) {
     turn.signal.throwIfAborted();

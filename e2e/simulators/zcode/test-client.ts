@@ -29,6 +29,7 @@ const ROUTINE_REPLIES: Record<string, object> = {
     nativeSearchEnhancementsEnabled: false,
     askUserQuestionAutoResolutionEnabled: false,
   },
+  'interaction/requestOfficialMcpAuthHeaders': { ok: false, reason: 'official_auth_unavailable' },
   'session/readReplyLanguage': { language: null },
 };
 
@@ -49,6 +50,7 @@ export class TestClient extends Running {
       0o600,
     );
     const files = {
+      ZCODE_DATA_BASE_DIR: world.tmp,
       ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: world.install.builtinPath,
       ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: providerPath,
     };

@@ -34,7 +34,9 @@ function toolOf(step: CallStep, workspacePath: string): [string, Json] {
   return ['AskUserQuestion', { questions }];
 }
 
-function isRemoved({ toolDenylist, session }: RunningTurn, toolName: string): boolean {
+function isRemoved(turn: RunningTurn, toolName: string): boolean {
+  const { toolDenylist, session } = turn;
+  if (['Glob', 'Grep'].includes(toolName) && !isRemoved(turn, 'Bash')) return true;
   const denied = toolDenylist.some((entry) => entry.split('(')[0] === toolName);
   return denied || session.toolAllowlist?.includes(toolName) === false;
 }
@@ -98,16 +100,21 @@ async function runCall(turn: RunningTurn, call: Call): Promise<boolean> {
   }
 }
 
-export async function runCalls(turn: RunningTurn, steps: CallStep[]): Promise<void> {
+/** Streams the calls that the model can make. It knows nothing of a tool that was removed. */
+export function announceCalls(turn: RunningTurn, steps: CallStep[]): Call[] {
   const calls = steps.flatMap((step): Call[] => {
     const [toolName, input] = toolOf(step, turn.session.stored.workspace.workspacePath);
     if (!isRemoved(turn, toolName)) return [{ toolCallId: `call_${uuid()}`, toolName, input, step }];
     record('tool', { toolName, input, asked: false, outcome: 'removed', output: '' });
     return [];
   });
-  if (calls.length === 0) return;
   turn.toolCalls += calls.length;
   for (const call of calls) announce(turn, call);
+  return calls;
+}
+
+export async function runCalls(turn: RunningTurn, calls: Call[]): Promise<void> {
+  if (calls.length === 0) return;
   const running = calls.map((call) => runCall(turn, call));
   // Every request is resolved before a stopped turn completes.
   await Promise.allSettled(running);

@@ -1,15 +1,19 @@
 // How turns begin and end.
+import { runStartHook } from './extensions.ts';
+import { runFault } from './faults.ts';
 import { abortable, delay, hold, isModern, pickRule, record, script, uuid } from './folder.ts';
 import type { Params, Selection } from './messages.ts';
+import { noise } from './output.ts';
 import { askPreferences } from './preferences.ts';
 import { type Provider, providerOf } from './providers.ts';
 import type { Json } from './records.ts';
 import { askClient } from './reverse.ts';
 import { RpcError, TurnFailure } from './rpc-error.ts';
-import type { Step } from './script.ts';
+import type { Step, Turn } from './script.ts';
 import type { Session } from './session.ts';
 import { chooseShell } from './shell.ts';
 import { runSteps } from './steps.ts';
+import { lockMs } from './timings.ts';
 
 const DEFAULT_STEPS: Step[] = [{ say: 'Done.' }];
 
@@ -61,6 +65,7 @@ export class RunningTurn {
     const began = Date.now();
     let outcome: string;
     let announced = false;
+    let rule: Turn | undefined;
     try {
       // The reply to the request that started this turn goes out first.
       if (start.startedBy !== 'background') await new Promise(setImmediate);
@@ -71,7 +76,7 @@ export class RunningTurn {
       }
       if (isModern && start.send)
         await askClient('session/readReplyLanguage', { sessionId: session.id }, { timeoutMs: 2000 });
-      const rule = start.steps ? undefined : pickRule('turns', script().turns, start.input);
+      rule = start.steps ? undefined : pickRule('turns', script().turns, start.input);
       if (rule?.promptFailed) throw new TurnFailure(rule.promptFailed);
       this.#announce(start);
       announced = true;
@@ -84,6 +89,7 @@ export class RunningTurn {
       outcome = signal.aborted && announced ? 'cancelled' : 'failed';
     }
     if (announced) this.#report(outcome, { inputId: start.inputId }, Date.now() - began);
+    if (rule?.dieAfter) await runFault(this, { die: rule.dieAfter });
     // A request of a parallel call must not outlive a failed turn.
     this.stop();
     session.turn = undefined;
@@ -107,15 +113,32 @@ export class RunningTurn {
       apiKey: provider?.apiKey ?? null,
       ticketId: headers.find(([header]) => header.toLowerCase() === 'x-off-peak-ticket-id')?.[1] ?? null,
       toolDenylist: this.toolDenylist,
+      toolAllowlist: session.toolAllowlist ?? null,
     });
     const turnNumber = session.stored.turnCount++;
+    session.stored.inputs.push(input);
     session.save();
+    if (!session.events.some(({ type }) => type === 'turn.started')) runStartHook(session);
+    if (turnNumber === 0)
+      session.emit('session.titleUpdated', {
+        previousTitle: '',
+        source: 'first_input',
+        title: input.slice(0, 60),
+      });
+    noise('computer-use/operation-event', {
+      sessionId: session.id,
+      kind: 'turn-started',
+      turnId: this.turnId,
+    });
     const inputSource = backgroundSource && 'background_task';
     session.emit('turn.started', {
       turnNumber,
       input,
       inputId,
-      queryId: send?.queryId,
+      queryId: send?.queryId ?? `query_${uuid()}`,
+      messageId: `msg_${uuid()}`,
+      executionStartedAt: Date.now(),
+      foregroundExecutionId: `runtime_command_${turnNumber + 1}`,
       inputSource,
       backgroundSource,
     });
@@ -161,8 +184,7 @@ export async function runPrompt(session: Session, send: Params<'session/send'>):
     send,
   });
   const failed = (await turn.ended) === 'failed';
-  const { lockMs = 20 } = script();
-  if (lockMs > 0) await delay(lockMs);
+  if (lockMs() > 0) await delay(lockMs());
   session.locked = false;
   if (failed) session.stateUpdated('prompt_failed', { status: 'error' });
   else session.stateUpdated('prompt_completed', { status: 'idle' });

@@ -29,7 +29,7 @@ test('a request repeats under new ids, and a reply to any of them settles it', a
   expect(world.read('a.txt')).toBe('hi');
   const order = client.events().map(({ type, payload }) => payload.kind ?? type);
   expect(order.slice(order.indexOf('tool_call')).join(' ')).toBe(
-    'tool_call scheduled permission.requested permission.resolved started result batch turn.completed',
+    'tool_call session.updated session.updated scheduled permission.requested permission.resolved started result batch turn.completed',
   );
 });
 
