@@ -14,7 +14,7 @@ export function isSameFile(one: string, other: string): boolean {
 
 /** Leaves out what npx and Claude Code's plugins add, which the user's own shell does not have. */
 function foldersOnPath(env: Env): string[] {
-  return (env.PATH ?? env.Path ?? '')
+  return (env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => isAbsolute(folder) && !folder.endsWith(join('node_modules', '.bin')))
     .filter((folder) => !existsSync(join(folder, '..', '.claude-plugin', 'plugin.json')));

@@ -11,6 +11,7 @@ import { HostStoppingError } from '../runner/api/context.ts';
 import type { Runner } from '../runner/runner.ts';
 import { makePrivateFolder, PRIVATE_FILE, parseJson } from '../runner/store/files.ts';
 import { LineSplitter } from '../shared/lines.ts';
+import { canonicalEnv } from '../shared/paths.ts';
 import { withSocketAddress } from '../shared/socket-address.ts';
 
 /** The way out of a version mismatch, so every release takes them from every other. */
@@ -61,7 +62,7 @@ async function serve(socket: Socket, runner: Runner): Promise<void> {
     if (!isMethod(method)) throw versionMismatch(API_VERSION + 1);
     const result = await runner.call(method, params, {
       door: 'cli',
-      env,
+      env: env && canonicalEnv(env),
       signal: left.signal,
       push: (push) => new Promise((resolve) => socket.write(line({ push }), () => resolve())),
     });

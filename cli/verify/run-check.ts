@@ -17,9 +17,7 @@ const GUARDED = `
 exec /bin/sh -c "$1" 2>&1 3<&-`;
 
 function start(command: string, cwd: string): ChildProcess {
-  // The packaged CLI's script sets NODE_OPTIONS aside, since Electron rejects some that a project may need.
-  const NODE_OPTIONS = process.env.NODE_OPTIONS ?? process.env.ZCODE_EXECUTOR_NODE_OPTIONS;
-  const options = { cwd, env: { ...agentEnv(process.env), NODE_OPTIONS, PWD: cwd }, windowsHide: true };
+  const options = { cwd, env: agentEnv(process.env, { cwd, passEnv: [] }).env, windowsHide: true };
   return process.platform === 'win32'
     ? spawn(command, { ...options, shell: true, stdio: ['ignore', 'pipe', 'pipe'] })
     : spawn('/bin/sh', ['-c', GUARDED, 'sh', command], {

@@ -1,11 +1,11 @@
-import type { Env } from '../../shared/paths.ts';
+import { canonicalEnv, type Env } from '../../shared/paths.ts';
 import { within } from '../base/awake-timer.ts';
 
 const LOGIN_SHELL_LIMIT_MS = 10_000;
 
 export async function readLoginShellEnv(): Promise<Env> {
   const { shellEnv } = await import('shell-env');
-  return { ...process.env, ...(await within(LOGIN_SHELL_LIMIT_MS, shellEnv())) };
+  return canonicalEnv({ ...process.env, ...(await within(LOGIN_SHELL_LIMIT_MS, shellEnv())) });
 }
 
 /** Which environment a call runs in. These are held in memory only, since they can hold tokens. */

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import * as z from 'zod';
 import { messageOf } from '../../contract/errors.ts';
-import { readZcodeJson } from '../zcode/providers/zcode-files.ts';
+import { cliSettingsPath, readZcodeJson } from '../zcode/providers/zcode-files.ts';
 
 /** The hooks that run before a permission request is sent, and so can answer it. */
 const DECIDING_EVENTS = ['PreToolUse', 'PermissionRequest'];
@@ -30,7 +29,7 @@ function describe({ permission, hooks }: z.infer<typeof UserSettings>, path: str
 
 /** What the user's own ZCode settings let past the gate. Stored "always allow" answers are in a database, unseen. */
 export function findBypasses(home: string): string[] {
-  const path = join(home, '.zcode', 'cli', 'config.json');
+  const path = cliSettingsPath(home);
   try {
     const settings = readZcodeJson(path, UserSettings);
     return settings ? describe(settings, path) : [];

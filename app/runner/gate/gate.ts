@@ -105,7 +105,7 @@ export class Gate {
       dataDir,
       socketPath,
       taskFiles: view.taskFiles,
-      env: agentEnv(env),
+      env: agentEnv(env, { cwd: entry.cwd, passEnv: this.#context.config.passEnv }).env,
       secrets: secrets.values,
       shellCwds: this.#shell.cwds,
     });

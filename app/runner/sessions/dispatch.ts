@@ -2,7 +2,6 @@ import { type ErrorCode, ExecutorError, messageOf, toErrorBody } from '../../con
 import type { DispatchResult } from '../../contract/results.ts';
 import type { DispatchState, FundingKind } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
-import { HOST_CREDENTIAL_ENV } from '../base/agent-env.ts';
 import { whenAborted } from '../base/deferred.ts';
 import type { Funding } from '../funding/funding.ts';
 import { fundingFor } from '../funding/funding-for.ts';
@@ -126,7 +125,6 @@ export class Dispatch {
       queueFile: item.file,
       resumed: this.#hasBegun || undefined,
     });
-    this.#noteWithheldNames();
     for (;;) {
       if (funding.awaitTurn) {
         this.#prepared = undefined;
@@ -137,6 +135,7 @@ export class Dispatch {
       this.enter('starting');
       const prepared = this.#prepared ?? (await prepare(session.runtime, session.entry, this.#env));
       this.#prepared = undefined;
+      this.#noteWithheldNames(prepared.agent.withheld);
       this.turn = new Turn(this, prepared, funding);
       const content = this.startedAt ? resumePrompt(item.text, session.view.dispatch.steers) : item.text;
       const ending = await this.turn.run(content, () => this.#takeBaseline());
@@ -150,8 +149,7 @@ export class Dispatch {
     }
   }
 
-  #noteWithheldNames(): void {
-    const names = HOST_CREDENTIAL_ENV.filter((name) => this.#env[name] !== undefined);
+  #noteWithheldNames(names: string[]): void {
     if (names.length > 0)
       this.session.folder.appendDiagnostic(`Withheld from ZCode's environment: ${names.join(', ')}`);
   }

@@ -2,18 +2,16 @@ import { statSync } from 'node:fs';
 import { ExecutorError } from '../../contract/errors.ts';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import { type Env, homeOf } from '../../shared/paths.ts';
-import { HOST_CREDENTIAL_ENV } from '../base/agent-env.ts';
+import { type AgentEnv, agentEnv } from '../base/agent-env.ts';
 import type { Funding } from '../funding/funding.ts';
 import { refuseUngatedProject } from '../gate/project-config.ts';
 import { type Config, loadConfig } from '../store/config.ts';
 import { accessFor, type ModelAccess } from '../zcode/providers/choose.ts';
 import type { Runtime } from './runtime.ts';
 
-/** Shorter values in a credential variable are placeholders, and may well be ordinary words. */
-const SHORTEST_TOKEN = 20;
-
 export interface Prepared {
   env: Env;
+  agent: AgentEnv;
   config: Config;
   access: ModelAccess;
   funding?: Funding;
@@ -36,10 +34,8 @@ export async function prepare(
   requireWorktree(entry);
   const config = loadConfig(dataDir, homeOf(env));
   const access = await accessFor(env, config, entry);
-  const tokens = [...HOST_CREDENTIAL_ENV, 'ZCODE_CREDENTIAL_SECRET']
-    .map((name) => env[name])
-    .filter((value) => value && value.length >= SHORTEST_TOKEN);
-  secrets.add(...access.secrets, config.review.jev.apiKey, ...tokens);
+  const agent = agentEnv(env, { cwd: entry.cwd, passEnv: config.passEnv });
+  secrets.add(...access.secrets, config.review.jev.apiKey, ...agent.secrets);
   refuseUngatedProject(entry, config.trustedProjects);
-  return { env, config, access };
+  return { env, agent, config, access };
 }

@@ -78,6 +78,7 @@ export class Turn {
         access,
         cwd: session.entry.cwd,
         env,
+        passEnv: this.#prepared.config.passEnv,
         delegate: this.#listener,
         signal,
       });

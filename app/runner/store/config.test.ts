@@ -39,6 +39,8 @@ test('an absent or blank file gives the defaults', () => {
     waitTimeoutSec: 3600,
     backgroundWaitSec: 30,
     tiers: {},
+    passEnv: [],
+    extraTools: [],
     environment: [],
     sensitive: [],
     sandbox: {},

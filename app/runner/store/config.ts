@@ -35,6 +35,8 @@ function schemaFor(dataDir: string, home: string) {
     backgroundWaitSec: z.int().nonnegative().default(30),
     preferredProvider: name.optional(),
     tiers: z.strictObject({ fast: name.optional(), strong: name.optional() }).default({}),
+    passEnv: z.array(name.regex(/^[^\s=*$]+$/, "expected a variable's name, such as NPM_TOKEN")).default([]),
+    extraTools: z.array(name).default([]),
     environment: z.array(z.string()).default([]),
     sensitive: z.array(z.string()).default([]),
     sandbox: z.strictObject({ ...limits, projects: z.record(folder, project).optional() }).default({}),

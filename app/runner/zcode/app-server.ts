@@ -41,6 +41,8 @@ interface AppServerOptions {
   env: Env;
   delegate: AppServerDelegate | undefined;
   secrets: Secrets;
+  /** Records its descendants, while they can still be told by their parent. */
+  noteTree(): Promise<void>;
   killTree(): Promise<void>;
   /** Runs once, after the process has ended. */
   cleanUp(): Promise<void>;
@@ -139,6 +141,7 @@ export class AppServer {
 
   async #end(): Promise<void> {
     const { pid, stdin, stdout, stderr } = this.#child;
+    await this.#options.noteTree();
     stdin.end();
     if (pid !== undefined) {
       // Windows can only find the children of a process that is still alive.

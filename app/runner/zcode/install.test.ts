@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSyn
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
+import { canonicalEnv } from '../../shared/paths.ts';
 import { findZcode } from './install.ts';
 
 let home: string;
@@ -41,6 +42,23 @@ test('a macOS App gives its own Electron and its version', () => {
     appVersion: '4.0.0',
   });
 });
+
+test("a macOS App's Helper comes before its main binary", () => {
+  resources('ZCode.app/Contents/Resources');
+  file('ZCode.app/Contents/MacOS/ZCode');
+  const helper = file('ZCode.app/Contents/Frameworks/ZCode Helper.app/Contents/MacOS/ZCode Helper');
+  expect(findZcode({ ZCODE_BIN: join(home, 'ZCode.app') }).runtime).toBe(helper);
+});
+
+test.each(['ProgramFiles', 'PROGRAMFILES', 'programfiles', 'Zcode_Bin'])(
+  'Windows may spell a variable %s',
+  (name) => {
+    const { script } = resources('ZCode/resources');
+    const env = { LocalAppData: join(home, 'none'), [name]: name === 'Zcode_Bin' ? script : home };
+    expect(findZcode(canonicalEnv(env, 'win32'), 'win32').script).toBe(script);
+    expect(canonicalEnv(env, 'linux')).toEqual(env);
+  },
+);
 
 test('a Windows App is found under LOCALAPPDATA', () => {
   const files = resources('Programs/ZCode/resources');

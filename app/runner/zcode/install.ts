@@ -36,7 +36,7 @@ function usualResourceFolders(env: Env, platform: NodeJS.Platform): string[] {
     return ['/', home].map((root) => join(root, 'Applications/ZCode.app/Contents/Resources'));
   }
   if (platform === 'win32') {
-    const programs = [join(env.LOCALAPPDATA ?? join(home, 'AppData', 'Local'), 'Programs'), env.ProgramFiles];
+    const programs = [join(env.LOCALAPPDATA ?? join(home, 'AppData', 'Local'), 'Programs'), env.PROGRAMFILES];
     return programs.flatMap((folder) => (folder ? [join(folder, 'ZCode', 'resources')] : []));
   }
   return ['/opt/ZCode/resources', '/usr/share/zcode/resources'];
@@ -72,8 +72,12 @@ function plistValue(resources: string, key: string): string | null {
 
 function appElectron(resources: string): string | undefined {
   if (basename(resources).toLowerCase() !== 'resources') return undefined;
-  const onMac = join('MacOS', plistValue(resources, 'CFBundleExecutable') ?? 'ZCode');
-  return [onMac, 'ZCode.exe', 'zcode', 'ZCode'].map((name) => join(resources, '..', name)).find(isFile);
+  const app = plistValue(resources, 'CFBundleExecutable') ?? 'ZCode';
+  // The App runs its own agent on the Helper, which has no icon in the Dock.
+  const helper = join('Frameworks', `${app} Helper.app`, 'Contents', 'MacOS', `${app} Helper`);
+  return [helper, join('MacOS', app), 'ZCode.exe', 'zcode', 'ZCode']
+    .map((name) => join(resources, '..', name))
+    .find(isFile);
 }
 
 export function findZcode(env: Env, platform: NodeJS.Platform = process.platform): ZcodeInstall {

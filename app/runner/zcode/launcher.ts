@@ -7,12 +7,15 @@ import type { Env } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import { within } from '../base/awake-timer.ts';
 import { whenAborted } from '../base/deferred.ts';
+import { passwordsIn } from '../base/env-credentials.ts';
 import type { Secrets } from '../base/secrets.ts';
-import { killMarked, TREE_MARKER } from '../sandbox/process-tree.ts';
+import { Descendants } from '../sandbox/descendants.ts';
+import { TREE_MARKER } from '../sandbox/process-tree.ts';
 import { listFolder, makePrivateFolder, PRIVATE_FILE, readText } from '../store/files.ts';
 import { AppServer, type AppServerDelegate } from './app-server.ts';
 import type { ModelAccess } from './providers/choose.ts';
-import { writeProviderFile } from './providers/provider-file.ts';
+import { proxySettingOf } from './proxy-setting.ts';
+import { zcodeVariables } from './zcode-env.ts';
 
 /** After this, a first process that hangs no longer holds up the others. */
 const HEAD_START_MS = 10_000;
@@ -22,13 +25,10 @@ export interface Launch {
   cwd: string;
   /** The sender's environment, whole. */
   env: Env;
+  /** From `config.json`. */
+  passEnv?: readonly string[];
   delegate?: AppServerDelegate;
   signal?: AbortSignal;
-}
-
-/** Electron refuses to start under some options that a user may have set for Node. */
-function isElectron(runtime: string): boolean {
-  return runtime !== process.execPath || process.versions.electron !== undefined;
 }
 
 function keyFolderName(token: string): string {
@@ -41,10 +41,12 @@ export class Launcher {
   readonly #secrets: Secrets;
   readonly #report: (problem: string) => void;
   readonly #running = new Set<AppServer>();
+  readonly #descendants: Descendants;
   #firstReady: Promise<unknown> | null = null;
 
   constructor(dataDir: string, secrets: Secrets, report: (problem: string) => void) {
     this.#records = join(dataDir, 'processes');
+    this.#descendants = new Descendants(this.#records);
     this.#secrets = secrets;
     this.#report = report;
   }
@@ -61,11 +63,13 @@ export class Launcher {
   }
 
   /** The caller awaits `ready()`, and always `close()`. */
-  async start({ access, cwd, env, delegate, signal }: Launch): Promise<AppServer> {
+  async start({ access, cwd, env, passEnv = [], delegate, signal }: Launch): Promise<AppServer> {
     // The first process after an upgrade migrates ZCode's database, and must do so alone.
     if (this.#firstReady) await Promise.race([this.#firstReady, ...(signal ? [whenAborted(signal)] : [])]);
     signal?.throwIfAborted();
-    this.#secrets.add(...access.secrets);
+    const agent = agentEnv(env, { cwd, passEnv });
+    const proxy = proxySettingOf(env);
+    this.#secrets.add(...access.secrets, ...agent.secrets, ...passwordsIn(proxy.url ?? ''));
     const token = randomBytes(16).toString('hex');
     const keyFolder = join(tmpdir(), keyFolderName(token));
     try {
@@ -74,23 +78,18 @@ export class Launcher {
       const server: AppServer = new AppServer({
         install: access.install,
         cwd,
-        env: {
-          ...agentEnv(env),
-          ...(isElectron(access.install.runtime) && { NODE_OPTIONS: undefined }),
-          [TREE_MARKER]: token,
-          ELECTRON_RUN_AS_NODE: '1',
-          ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: access.install.builtinConfigPath,
-          ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: writeProviderFile(keyFolder, access.provider),
-        },
+        env: { ...agent.env, ...zcodeVariables(access, proxy, keyFolder), [TREE_MARKER]: token },
         delegate,
         secrets: this.#secrets,
-        killTree: () => killMarked(token),
+        noteTree: () => this.#descendants.look(),
+        killTree: () => this.#descendants.kill(token),
         cleanUp: async () => {
           await this.#clear(token, keyFolder);
           this.#running.delete(server);
         },
       });
       this.#running.add(server);
+      this.#descendants.watch(token);
       this.#firstReady ??= within(HEAD_START_MS, server.ready()).catch(() => {});
       return server;
     } catch (error) {
@@ -103,7 +102,7 @@ export class Launcher {
   async #clear(token: string, knownKeyFolder?: string): Promise<void> {
     const record = join(this.#records, token);
     try {
-      await killMarked(token).finally(() => {
+      await this.#descendants.kill(token).finally(() => {
         const keyFolder = knownKeyFolder ?? readText(record) ?? '';
         if (basename(keyFolder) === keyFolderName(token)) rmSync(keyFolder, { recursive: true, force: true });
       });

@@ -43,13 +43,21 @@ export function readZcodeJson<T>(path: string, schema: z.ZodType<T>): T | null {
 
 const Settings = z.object({ dataBaseDir: z.string().trim().optional() });
 
-function movedBase(home: string): string | undefined {
+/** Null also for a file that cannot be read: ZCode then runs on its defaults too. */
+export function readZcodeSettings<T>(path: string, schema: z.ZodType<T>): T | null {
   try {
-    return readZcodeJson(join(home, '.zcode', 'v2', 'setting.json'), Settings)?.dataBaseDir;
+    return readZcodeJson(path, schema);
   } catch {
-    // ZCode also starts from its default folder when its settings are unreadable.
-    return undefined;
+    return null;
   }
+}
+
+export function appSettingsPath(home: string): string {
+  return join(home, '.zcode', 'v2', 'setting.json');
+}
+
+export function cliSettingsPath(home: string): string {
+  return join(home, '.zcode', 'cli', 'config.json');
 }
 
 export interface ZcodeFiles {
@@ -60,7 +68,8 @@ export interface ZcodeFiles {
 
 export function zcodeFilesOf(env: Env): ZcodeFiles {
   const home = homeOf(env);
-  const folder = resolve(movedBase(home) || pathSetting(env, 'ZCODE_DATA_BASE_DIR') || home, '.zcode', 'v2');
+  const moved = readZcodeSettings(appSettingsPath(home), Settings)?.dataBaseDir;
+  const folder = resolve(moved || pathSetting(env, 'ZCODE_DATA_BASE_DIR') || home, '.zcode', 'v2');
   return {
     credentials: join(folder, 'credentials.json'),
     personal: join(folder, 'provider_config.json'),
