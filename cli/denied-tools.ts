@@ -8,6 +8,8 @@ const TOOLS = [
   'js',
   'Read',
   'Skill',
+  'TaskOutput',
+  'TaskStop',
   'TodoRead',
   'TodoWrite',
   'WebFetch',

@@ -4,6 +4,7 @@ import type { Progress, WaitResult } from '../app/contract/results.ts';
 import { callHost } from '../app/shared/host-client.ts';
 import { EXIT, type Report } from './command.ts';
 import type { HostLink } from './host/link.ts';
+import { senderEnv } from './host/sender-env.ts';
 import { note, writeError } from './output.ts';
 import { ProgressText } from './text/progress.ts';
 import { resultLines } from './text/result.ts';
@@ -38,7 +39,7 @@ export async function waitForDispatch(
     // The host resumes only what a crash interrupted. Until the dispatch is known, it is not ours to resume.
     const resume = dispatchId !== undefined && hostsFollowed < 2;
     const timeoutSec = deadline && Math.max(1, Math.ceil((deadline - performance.now()) / 1000));
-    const options = { env: resume ? process.env : undefined, onPush };
+    const options = { env: resume ? senderEnv() : undefined, onPush };
     return callHost(socket, 'wait', { ...params, dispatchId, timeoutSec, resume }, options).finally(endLine);
   });
 

@@ -6,6 +6,7 @@ import { TRAITS } from '../../app/contract/traits.ts';
 import { type CallOptions, callHost, HostLostError } from '../../app/shared/host-client.ts';
 import { type Places, tryConnect } from './connect.ts';
 import { refuseInsideAgent } from './inside-agent.ts';
+import { senderEnv } from './sender-env.ts';
 
 const ATTEMPTS = 4;
 
@@ -38,7 +39,7 @@ export class HostLink {
     options: CallOptions<M> = {},
   ): Promise<Worded<Results[M]>> {
     refuseInsideAgent(method);
-    const env = TRAITS[method].needsEnv ? process.env : undefined;
+    const env = TRAITS[method].needsEnv ? senderEnv() : undefined;
     const attempts = isRepeatable(method, params) ? ATTEMPTS : 1;
     return this.persist((socket) => callHost(socket, method, params, { env, ...options }), attempts);
   }

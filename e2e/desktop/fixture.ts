@@ -37,7 +37,10 @@ export const test = base.extend<TestFixtures, WorkerFixtures>({
   world: [
     async ({ desktop, worldOptions }, use, testInfo) => {
       testInfo.skip(Boolean(process.env.NO_DESKTOP), process.env.NO_DESKTOP);
-      const world = await createWorld({ config: { review: { enabled: false } }, ...worldOptions });
+      const world = await createWorld({
+        config: { review: { enabled: false }, extraTools: ['mcp__db__query', 'mcp__x__y'] },
+        ...worldOptions,
+      });
       Object.assign(world.env, desktop?.env, { ELECTRON_OVERRIDE_DIST_PATH: findElectron().dist });
       await use(world);
       if (testInfo.status !== testInfo.expectedStatus)

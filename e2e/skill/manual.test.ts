@@ -9,7 +9,7 @@ import { brokenLinks, FLAGS, relativeLinks, unknownNames } from './manual.ts';
 const FOREIGN_FLAGS = {
   'desktop.md': ['--background'],
   'red-lines.md': ['--output', '--write', '--fix'],
-  'upgrading.md': ['--checkpoint', '--task-type'],
+  'CHANGELOG.md': ['--checkpoint', '--task-type'],
 };
 
 const SKILL_FOLDER = join('skills', 'zcode-executor');

@@ -139,7 +139,7 @@ export class Turn {
     refuseUngatedProject(session.entry, this.#prepared.config.trustedProjects);
     const opening = Conversation.open(
       server.rpc,
-      { cwd, modelId, reasoningLevel, toolDenylist },
+      { cwd, modelId, reasoningLevel, toolDenylist, extraTools: this.#prepared.config.extraTools },
       oldSessionId,
     );
     const conversation = await within(OPEN_LIMIT_MS, opening).catch((error) => {

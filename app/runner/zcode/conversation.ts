@@ -15,6 +15,23 @@ const BUSY_RETRY_MS = 100;
 const READ_LIMIT_MS = 15_000;
 const CLOSE_LIMIT_MS = 1000;
 
+/** A tool that a later ZCode or a plugin adds is off until `extraTools` names it. */
+const CODING_TOOLS = [
+  'Bash',
+  'Read',
+  'Edit',
+  'Write',
+  'Glob',
+  'Grep',
+  'TodoRead',
+  'TodoWrite',
+  'AskUserQuestion',
+  'TaskOutput',
+  'TaskStop',
+  'WebFetch',
+  'WebSearch',
+];
+
 /** These get around the gate, or need the ZCode App. */
 const ALWAYS_DENIED = [
   'Agent',
@@ -37,6 +54,8 @@ export interface ConversationSettings {
   modelId: string;
   reasoningLevel: string;
   toolDenylist: string[] | null;
+  /** From `config.json`. */
+  extraTools?: readonly string[];
   /** `deferred` for a session that is only a check. */
   persistence?: 'immediate' | 'deferred';
 }
@@ -86,11 +105,14 @@ export class Conversation {
     sessionId: string | null,
   ): Promise<Conversation> {
     const { cwd, modelId, reasoningLevel, persistence = 'immediate' } = settings;
-    // ZCode stores no deny list, so a resume repeats it.
+    const toolDenylist = deniedTools(settings.toolDenylist);
+    const wanted = new Set([...CODING_TOOLS, ...(settings.extraTools ?? [])]);
+    // ZCode stores neither list, so a resume repeats them.
     const common = {
       workspace: workspaceOf(cwd),
       thoughtLevel: reasoningLevel,
-      toolDenylist: deniedTools(settings.toolDenylist),
+      toolAllowlist: [...wanted].filter((tool) => !toolDenylist.includes(tool)),
+      toolDenylist,
     };
     const create = (): Promise<unknown> =>
       rpc.request('session/create', {
