@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { Params, Results } from './api.ts';
-import type { ErrorBody } from './errors.ts';
+import type { ErrorCode } from './errors.ts';
 import { INSTALL_PARTS, type InstallReport } from './install.ts';
+import type { Message } from './message.ts';
 import type { WatchEvent } from './sessions.ts';
 import type { PanelMethod } from './traits.ts';
 
@@ -28,7 +29,7 @@ const none = z.strictObject({});
 
 /** What only the desktop app can do, beside the host's API. */
 export const DESKTOP_PARAMS = {
-  /** The panel is listening: it gets the state, and `watch` starts over. */
+  /** The page is listening: it is sent its sessions, and then the state. */
   ready: none,
   updateSettings: z.strictObject({
     language: Settings.shape.language.unwrap().optional(),
@@ -39,18 +40,21 @@ export const DESKTOP_PARAMS = {
   installStatus: none,
   setInstalled: z.strictObject({ part: z.enum(INSTALL_PARTS), installed: z.boolean() }),
   revealWorktree: z.strictObject({ id: z.string() }),
+  /** Opens a session's changes in a window of their own. */
+  openChanges: z.strictObject({ id: z.string() }),
   hidePanel: none,
   /** Asks first if the host is busy. */
   quitApp: none,
 };
 
 export interface DesktopResults {
-  ready: DesktopState;
+  ready: null;
   updateSettings: DesktopState;
   testNotification: { shown: boolean };
   installStatus: InstallReport;
   setInstalled: InstallReport;
   revealWorktree: null;
+  openChanges: null;
   hidePanel: null;
   quitApp: null;
 }
@@ -59,13 +63,13 @@ export type DesktopMethod = keyof typeof DESKTOP_PARAMS;
 export type DesktopParams<M extends DesktopMethod> = z.infer<(typeof DESKTOP_PARAMS)[M]>;
 
 export type PanelEvent =
-  /** The host's `watch` of live sessions. While the panel is hidden, only changes of phase or requests come. */
+  /** The host's `watch` of live sessions. A hidden panel is sent none: it gets the latest when it is shown. */
   | WatchEvent
   | { type: 'state'; state: DesktopState }
   /** A notification was clicked: show this request's card, or else this session. */
   | { type: 'open'; id: string; requestId: string | null };
 
-export type Reply<Result> = { result: Result } | { error: ErrorBody };
+export type Reply<Result> = { result: Result } | { error: { code: ErrorCode; said: Message } };
 
 /** `window.executor`, as the preload script exposes it. */
 export interface PanelBridge {

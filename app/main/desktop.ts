@@ -72,11 +72,10 @@ async function run(): Promise<void> {
 }
 
 async function fail(error: unknown): Promise<void> {
-  const body = toErrorBody(error);
-  console.log(JSON.stringify({ error: body }));
+  console.log(JSON.stringify({ error: toErrorBody(error) }));
   // A later launch must start afresh, even while the dialog is still open.
   app.releaseSingleInstanceLock();
-  if (!isBackgroundLaunch()) await showStartFailure(body, preferences.t);
+  if (!isBackgroundLaunch()) await showStartFailure(error, preferences.t);
   app.exit(1);
 }
 

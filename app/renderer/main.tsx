@@ -7,14 +7,16 @@ import './styles/lists.css';
 import './styles/session.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
+import { ChangesWindow } from './session/changes-window.tsx';
 import { listenForShortcuts } from './shortcuts.ts';
 import { mirrorHost } from './state/mirror.ts';
 
 const root = document.getElementById('root');
-if (root) createRoot(root).render(<App />);
-listenForShortcuts();
+const changesOf = new URLSearchParams(location.search).get('changes');
+if (root) createRoot(root).render(changesOf ? <ChangesWindow id={changesOf} /> : <App />);
+if (!changesOf) listenForShortcuts();
 addEventListener('keydown', () => document.documentElement.toggleAttribute('data-keyboard', true), {
   capture: true,
   once: true,
 });
-void mirrorHost();
+mirrorHost();

@@ -8,7 +8,12 @@ export function listenForShortcuts(): void {
   window.addEventListener('keydown', (event) => {
     if (event.defaultPrevented || event.isComposing) return;
     if (event.key === 'Escape') {
-      if (usePanel.getState().openedId) closeSession();
+      const field = event.target instanceof HTMLTextAreaElement ? event.target : null;
+      const card = field?.closest<HTMLElement>('article[tabindex]');
+      // From a field, it goes one step out, and no further.
+      if (card) card.focus({ preventScroll: true });
+      else if (field?.value) field.blur();
+      else if (usePanel.getState().openedId) closeSession();
       else void callDesktop('hidePanel', {});
       return;
     }

@@ -79,5 +79,5 @@ test('only the panel may call, only the listed methods, and only with valid para
     },
     join(PROJECT_ROOT, 'dist', 'preload.cjs'),
   );
-  expect(fromAnotherWindow.error.message).toBe('Only the panel may make this call.');
+  expect(fromAnotherWindow.error.said.text).toBe('Only the panel may make this call.');
 });

@@ -1,3 +1,10 @@
 import type { Catalog } from '../message.ts';
 
-export const DESKTOP = {} as const satisfies Catalog;
+export const DESKTOP = {
+  'nothing-to-reveal': { en: '{cwd} no longer exists.', zh: '{cwd} 已不存在。' },
+  'install-failed': { en: 'It could not be changed: {cause}', zh: '未能完成更改：{cause}' },
+  'other-host-silent': {
+    en: 'Another host holds {dataDir} and does not answer. End the process named in its host.json, then open the app again.',
+    zh: '另一个宿主进程占用着 {dataDir}，且没有响应。请结束其 host.json 中记录的进程，再重新打开应用。',
+  },
+} as const satisfies Catalog;

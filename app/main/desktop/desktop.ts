@@ -4,14 +4,17 @@ import { app, shell } from 'electron';
 import type { Method, Results } from '../../contract/api.ts';
 import type { DesktopState, PanelEvent } from '../../contract/desktop.ts';
 import { ExecutorError } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import type { WatchEvent } from '../../contract/sessions.ts';
 import { VERSION } from '../../contract/version.ts';
 import type { Caller } from '../../runner/base/host-services.ts';
 import type { Host } from '../host.ts';
 import { installAppMenu } from './app-menu.ts';
+import { ChangesWindows } from './changes-windows.ts';
 import { APP_NAME } from './identity.ts';
 import { installCalls } from './install-calls.ts';
 import { LiveSessions } from './live-sessions.ts';
+import { lockedWindows } from './lock-down.ts';
 import { Announcer } from './notifications/announcer.ts';
 import { type Announcement, noticeOf } from './notifications/notices.ts';
 import { Notifier } from './notifications/notifier.ts';
@@ -27,6 +30,7 @@ export class Desktop {
   readonly #preferences: Preferences;
   readonly #tray: TrayIcon;
   readonly #panel: PanelWindow;
+  readonly #changes: ChangesWindows;
   readonly #notifier: Notifier;
   readonly #announcer: Announcer;
   readonly #sessions = new LiveSessions((event) => this.#panel.send(event));
@@ -48,10 +52,12 @@ export class Desktop {
       onQuit: () => void this.#askToQuit(),
     });
     installAppMenu(preferences.t, {
-      onClose: () => this.#panel.hide(),
+      onClose: () => this.#changes.closeFocused() || this.#panel.hide(),
       onQuit: () => void this.#askToQuit(),
     });
-    this.#panel = new PanelWindow(appRoot, icon, {
+    const makeWindow = lockedWindows(appRoot);
+    this.#changes = new ChangesWindows(makeWindow, icon);
+    this.#panel = new PanelWindow(makeWindow, icon, {
       trayBounds: () => this.#tray.bounds,
       onVisibleChange: (visible) => this.#onVisibleChange(visible),
       onSessionEnd: () => app.quit(),
@@ -62,7 +68,8 @@ export class Desktop {
       close: (key) => this.#notifier.close(key),
     });
     answerPanelCalls({
-      isTrusted: (event) => this.#panel.isSenderOf(event),
+      senderOf: (event) =>
+        this.#panel.isSenderOf(event) ? 'panel' : this.#changes.isSenderOf(event) ? 'changes' : null,
       callHost: (method, params) => this.#call(method, params),
       desktop: this.#handlers(appRoot),
     });
@@ -106,6 +113,7 @@ export class Desktop {
 
   #take(event: WatchEvent): void {
     this.#sessions.take(event);
+    this.#changes.take(event);
     this.#tray.update(this.#sessions.activity);
     this.#announcer.take(event);
   }
@@ -116,9 +124,9 @@ export class Desktop {
     const open: PanelEvent = { type: 'open', id: announcement.session.id, requestId };
     return this.#notifier.show(key, noticeOf(announcement, this.#preferences.t), {
       urgent: requestId !== null,
-      onClick: () => {
+      onClick: async () => {
+        await this.#panel.show({ focus: true });
         this.#undeliveredOpen = this.#panel.send(open) ? null : open;
-        this.showPanel();
       },
     });
   }
@@ -139,6 +147,14 @@ export class Desktop {
     this.#panel.send({ type: 'state', state: this.#state });
   }
 
+  #catchUpPanel(): void {
+    this.#panel.startSending();
+    this.#sessions.replay();
+    this.#panel.send({ type: 'state', state: this.#state });
+    if (this.#undeliveredOpen) this.#panel.send(this.#undeliveredOpen);
+    this.#undeliveredOpen = null;
+  }
+
   async #askToQuit(): Promise<void> {
     const { t } = this.#preferences;
     const confirmed =
@@ -156,17 +172,16 @@ export class Desktop {
   #handlers(appRoot: string): DesktopHandlers {
     return {
       ...installCalls(appRoot),
-      ready: () => {
-        this.#panel.startSending();
-        this.#sessions.replay();
-        if (this.#undeliveredOpen) this.#panel.send(this.#undeliveredOpen);
-        this.#undeliveredOpen = null;
-        return this.#state;
+      ready: (_params, sender) => {
+        if (sender === 'panel') this.#catchUpPanel();
+        else this.#changes.sendState(this.#state);
+        return null;
       },
       updateSettings: (changes) => {
         this.#preferences.update(changes);
         if (!this.#preferences.notifications) this.#notifier.closeAll();
         this.#tray.update(this.#sessions.activity);
+        this.#changes.sendState(this.#state);
         return this.#state;
       },
       testNotification: async () => {
@@ -181,9 +196,13 @@ export class Desktop {
       },
       revealWorktree: async ({ id }) => {
         const { cwd } = await this.#call('snapshot', { id });
-        if (!existsSync(cwd)) throw new ExecutorError('worktree-gone', `${cwd} no longer exists.`);
+        if (!existsSync(cwd)) throw new ExecutorError('worktree-gone', say('nothing-to-reveal', { cwd }));
         // Opening the folder itself would run it, on macOS, if its name ended in `.app`.
         shell.showItemInFolder(cwd);
+        return null;
+      },
+      openChanges: async ({ id }) => {
+        this.#changes.open((await this.#call('snapshot', { id })).id);
         return null;
       },
       hidePanel: () => {

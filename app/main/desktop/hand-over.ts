@@ -1,5 +1,6 @@
 import { setTimeout as pause } from 'node:timers/promises';
 import { ExecutorError, errnoOf } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import { callHost, connectToHost, HostLostError } from '../../shared/host-client.ts';
 import type { Host } from '../host.ts';
 
@@ -31,8 +32,5 @@ export async function takeOver(dataDir: string, tryStart: () => Promise<Host | n
     if (host) return host;
     await pause(RETRY_MS);
   }
-  throw new ExecutorError(
-    'host-unreachable',
-    `Another host holds ${dataDir} and does not answer. End the process named in its host.json, then open the app again.`,
-  );
+  throw new ExecutorError('host-unreachable', say('other-host-silent', { dataDir }));
 }

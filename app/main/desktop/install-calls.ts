@@ -1,4 +1,6 @@
+import { SaidError } from '../../contract/errors.ts';
 import type { InstallItem } from '../../contract/install.ts';
+import { say } from '../../contract/say.ts';
 import { Installer } from '../../install/installer.ts';
 import { originOf } from '../../install/origin.ts';
 import { readLoginShellEnv } from '../../runner/api/caller-envs.ts';
@@ -12,7 +14,7 @@ function installerFor(appRoot: string, env: Env): Installer {
 
 function throwFailure(items: InstallItem[]): void {
   const reason = items.find(({ state }) => state === 'failed')?.reason;
-  if (reason) throw new Error(reason);
+  if (reason) throw new SaidError(say('install-failed', { cause: reason }));
 }
 
 /** The PATH that counts is a new terminal's, so each call asks the login shell. */

@@ -7,7 +7,7 @@ function setUp() {
   return { sent, sessions: new LiveSessions((event) => sent.push(event)) };
 }
 
-test('a hidden panel hears of requests at once, and of streamed text when it opens', () => {
+test('a hidden panel is sent nothing, and the latest of each session when it opens', () => {
   const { sent, sessions } = setUp();
   const requests = [permission('a')];
   sessions.take(pushed());
@@ -17,12 +17,12 @@ test('a hidden panel hears of requests at once, and of streamed text when it ope
   sessions.take(pushed({ replyMarkdown: 'four', requests }));
   sessions.setVisible(true);
   sessions.take(pushed({ replyMarkdown: 'five', requests }));
-  expect(sent.map(({ session }) => session.replyMarkdown)).toEqual([null, 'two', 'four', 'five']);
+  expect(sent.map(({ session }) => session.replyMarkdown)).toEqual(['four', 'five']);
 });
 
 test('only unfinished sessions are counted and replayed', () => {
   const { sent, sessions } = setUp();
-  sessions.take({ type: 'synced' });
+  sessions.setVisible(true);
   sessions.take(pushed({ id: 'asking', requests: [permission('a'), permission('b')] }));
   sessions.take(pushed({ id: 'stale', phase: 'stale' }));
   sessions.take(pushed({ id: 'over' }));
@@ -30,5 +30,5 @@ test('only unfinished sessions are counted and replayed', () => {
   expect(sessions.activity).toEqual({ working: 1, requests: 2 });
   sent.length = 0;
   sessions.replay();
-  expect(sent.map((event) => event.session?.id ?? event.type)).toEqual(['asking', 'stale', 'synced']);
+  expect(sent.map((event) => event.session.id)).toEqual(['asking', 'stale']);
 });

@@ -10,19 +10,14 @@ export function isLive({ phase }: SessionSnapshot): boolean {
   return phase === 'running' || phase === 'pending' || phase === 'stale';
 }
 
-function outline(session: SessionSnapshot): string {
-  return [session.phase, ...session.requests.map(({ requestId }) => requestId)].join();
-}
-
 /**
- * The latest snapshot of each unfinished session, and the panel's feed of them. A hidden panel hears only of a
- * change of phase or of requests, so that it has its cards ready but does no work while text streams.
+ * The latest snapshot of each unfinished session, and the panel's feed of them. While the panel is hidden, each
+ * session's latest news waits here, so that the page does no work.
  */
 export class LiveSessions {
   readonly #send: (event: WatchEvent) => void;
   readonly #sessions = new Map<string, SessionSnapshot>();
-  readonly #heldBack = new Set<string>();
-  #synced = false;
+  readonly #unsent = new Map<string, WatchEvent>();
   #visible = false;
 
   constructor(send: (event: WatchEvent) => void) {
@@ -38,38 +33,28 @@ export class LiveSessions {
   }
 
   take(event: WatchEvent): void {
-    if (event.type === 'synced') this.#synced = true;
-    else if (event.type === 'removed') this.#sessions.delete(event.id);
-    else {
-      const { session } = event;
-      const before = this.#sessions.get(session.id);
-      if (isLive(session)) this.#sessions.set(session.id, session);
-      else this.#sessions.delete(session.id);
-      if (!this.#visible && before && outline(before) === outline(session)) {
-        this.#heldBack.add(session.id);
-        return;
-      }
-      this.#heldBack.delete(session.id);
-    }
-    this.#send(event);
+    if (event.type === 'synced') return;
+    const id = event.type === 'session' ? event.session.id : event.id;
+    if (event.type === 'session' && isLive(event.session)) this.#sessions.set(id, event.session);
+    else this.#sessions.delete(id);
+    this.#unsent.set(id, event);
+    this.#flush();
   }
 
   setVisible(visible: boolean): void {
     this.#visible = visible;
-    if (visible) this.#sendSessions([...this.#heldBack]);
+    this.#flush();
   }
 
   /** For a panel that has just loaded. */
   replay(): void {
-    this.#sendSessions([...this.#sessions.keys()]);
-    if (this.#synced) this.#send({ type: 'synced' });
+    for (const [id, session] of this.#sessions) this.#unsent.set(id, { type: 'session', session });
+    this.#flush();
   }
 
-  #sendSessions(ids: string[]): void {
-    this.#heldBack.clear();
-    for (const id of ids) {
-      const session = this.#sessions.get(id);
-      if (session) this.#send({ type: 'session', session });
-    }
+  #flush(): void {
+    if (!this.#visible) return;
+    for (const event of this.#unsent.values()) this.#send(event);
+    this.#unsent.clear();
   }
 }

@@ -1,10 +1,19 @@
 // The panel shows an agent's text beside an Allow button, so its page may load our files and do nothing else.
 import { readFile } from 'node:fs/promises';
 import { extname, join } from 'node:path';
-import { protocol, type Session, session, type WebContents } from 'electron';
+import {
+  BrowserWindow,
+  type BrowserWindowConstructorOptions,
+  type IpcMainInvokeEvent,
+  nativeTheme,
+  protocol,
+  type Session,
+  session,
+} from 'electron';
 import { isInside } from '../../shared/paths.ts';
 
-export const PANEL_ORIGIN = 'app://panel';
+const PANEL_ORIGIN = 'app://panel';
+export const PAGE = `${PANEL_ORIGIN}/index.html`;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
@@ -45,7 +54,7 @@ async function serve(folder: string, url: URL): Promise<Response> {
 }
 
 /** A session that is held in memory, serves `folder`, and grants nothing. */
-export function createPanelSession(folder: string): Session {
+function createPanelSession(folder: string): Session {
   const panelSession = session.fromPartition('panel');
   panelSession.protocol.handle('app', (request) => serve(folder, new URL(request.url)));
   panelSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
@@ -56,7 +65,36 @@ export function createPanelSession(folder: string): Session {
   return panelSession;
 }
 
-export function forbidLeaving(contents: WebContents): void {
-  contents.on('will-frame-navigate', (event) => event.preventDefault());
-  contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+function backgroundColor(): string {
+  return nativeTheme.shouldUseDarkColors ? '#1c1c1f' : '#f4f4f6';
+}
+
+export type WindowMaker = (options: BrowserWindowConstructorOptions) => BrowserWindow;
+
+/** Every window of the app comes from here, so that none is less locked down than another. */
+export function lockedWindows(appRoot: string): WindowMaker {
+  const webPreferences = {
+    session: createPanelSession(join(appRoot, 'dist', 'renderer')),
+    preload: join(appRoot, 'dist', 'preload.cjs'),
+    contextIsolation: true,
+    sandbox: true,
+    nodeIntegration: false,
+    spellcheck: false,
+  };
+  nativeTheme.on('updated', () => {
+    for (const window of BrowserWindow.getAllWindows()) window.setBackgroundColor(backgroundColor());
+  });
+  return (options) => {
+    const window = new BrowserWindow({ ...options, backgroundColor: backgroundColor(), webPreferences });
+    // The menu is there for its shortcuts alone.
+    window.setMenuBarVisibility(false);
+    window.webContents.on('will-frame-navigate', (event) => event.preventDefault());
+    window.webContents.setWindowOpenHandler(() => ({ action: 'deny' }));
+    return window;
+  };
+}
+
+/** Whether a call comes from the top frame of this window, showing our own page. */
+export function isSentBy(window: BrowserWindow, { senderFrame }: IpcMainInvokeEvent): boolean {
+  return senderFrame === window.webContents.mainFrame && senderFrame.origin === PANEL_ORIGIN;
 }

@@ -1,19 +1,16 @@
-import { join } from 'node:path';
 import {
-  BrowserWindow,
+  type BrowserWindow,
   type BrowserWindowConstructorOptions,
   dialog,
   type IpcMainInvokeEvent,
-  nativeTheme,
   screen,
 } from 'electron';
 import type { PanelEvent } from '../../contract/desktop.ts';
 import { CHANNELS } from './channels.ts';
 import { APP_NAME } from './identity.ts';
-import { createPanelSession, forbidLeaving, PANEL_ORIGIN } from './lock-down.ts';
+import { isSentBy, PAGE, type WindowMaker } from './lock-down.ts';
 import { BlurRace, type Box, PANEL_SIZE, placePopover } from './popover.ts';
 
-const PAGE = `${PANEL_ORIGIN}/index.html`;
 /** A page that keeps crashing is left down until the person next opens it. */
 const CRASH_LOOP = { crashes: 3, withinMs: 10_000 };
 
@@ -39,11 +36,7 @@ export interface PanelWindowDelegate {
 
 type Confirmation = Record<'title' | 'message' | 'detail' | 'no' | 'yes', string>;
 
-function backgroundColor(): string {
-  return nativeTheme.shouldUseDarkColors ? '#1c1c1f' : '#f4f4f6';
-}
-
-/** The one window. It is loaded while hidden and never closed, so that it opens at once. */
+/** The panel's window. It is loaded while hidden and never closed, so that it opens at once. */
 export class PanelWindow {
   readonly #delegate: PanelWindowDelegate;
   readonly #window: BrowserWindow;
@@ -54,31 +47,18 @@ export class PanelWindow {
   #isAsking = false;
   #visible = false;
 
-  constructor(appRoot: string, icon: string, delegate: PanelWindowDelegate) {
+  constructor(makeWindow: WindowMaker, icon: string, delegate: PanelWindowDelegate) {
     this.#delegate = delegate;
-    const window = new BrowserWindow({
+    const window = makeWindow({
       ...PANEL_SIZE,
       ...(IS_POPOVER ? POPOVER : { icon, minWidth: 360, minHeight: 420 }),
       title: APP_NAME,
       show: false,
       maximizable: false,
       fullscreenable: false,
-      backgroundColor: backgroundColor(),
-      webPreferences: {
-        session: createPanelSession(join(appRoot, 'dist', 'renderer')),
-        preload: join(appRoot, 'dist', 'preload.cjs'),
-        contextIsolation: true,
-        sandbox: true,
-        nodeIntegration: false,
-        spellcheck: false,
-      },
     });
     this.#window = window;
-    // The menu is there for its shortcuts alone.
-    window.setMenuBarVisibility(false);
     window.setContentSize(PANEL_SIZE.width, PANEL_SIZE.height);
-    forbidLeaving(window.webContents);
-    nativeTheme.on('updated', () => window.setBackgroundColor(backgroundColor()));
     window.on('close', (event) => {
       event.preventDefault();
       this.hide();
@@ -98,9 +78,8 @@ export class PanelWindow {
     return this.#visible;
   }
 
-  /** Whether a call comes from the top frame of this window, showing our own page. */
-  isSenderOf({ senderFrame }: IpcMainInvokeEvent): boolean {
-    return senderFrame === this.#window.webContents.mainFrame && senderFrame.origin === PANEL_ORIGIN;
+  isSenderOf(event: IpcMainInvokeEvent): boolean {
+    return isSentBy(this.#window, event);
   }
 
   /** The page has loaded, and takes events from now on. */

@@ -1,5 +1,7 @@
 import { createInstance } from 'i18next';
 import type { Language, Settings } from '../../contract/desktop.ts';
+import type { Message } from '../../contract/message.ts';
+import { inLanguage } from '../../contract/say.ts';
 
 const en = {
   'tray.idle': 'Nothing is running',
@@ -63,8 +65,9 @@ const zh: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
 
 type WithoutPlural<Key> = Key extends `${infer Stem}_${'one' | 'other'}` ? Stem : Key;
 
+/** Words one of the app's own texts, or a message of the host's. */
 export type Translate = (
-  key: WithoutPlural<keyof typeof en>,
+  key: WithoutPlural<keyof typeof en> | Message,
   values?: { count?: number; tool?: string },
 ) => string;
 
@@ -84,5 +87,5 @@ export function translator(language: Language): Translate {
     // Nothing here is HTML.
     interpolation: { escapeValue: false },
   });
-  return (key, values = {}) => i18n.t(key, values);
+  return (key, values = {}) => (typeof key === 'string' ? i18n.t(key, values) : inLanguage(key, language));
 }

@@ -22,6 +22,8 @@ export const en = {
   'needs.count_one': '{{count}} item needs you',
   'needs.count_other': '{{count}} items need you',
   'needs.waiting': 'waiting {{time}}',
+  'needs.outOfSight_one': '{{count}} more needs you',
+  'needs.outOfSight_other': '{{count}} more need you',
 
   'permission.command': 'Run a command',
   'permission.edit': 'Edit a file',
@@ -56,6 +58,9 @@ export const en = {
   'question.free': 'Your answer',
   'question.progress': '{{answered}} of {{total}} answered',
   'question.submit': 'Answer',
+  'question.both': 'Your choice and your words are both sent.',
+  'question.decline': 'Decline',
+  'question.declineSaying': 'Decline with my words',
 
   'stale.title': 'Interrupted',
   'stale.hint': 'Nothing runs until you resume. Changes so far are kept.',
@@ -82,6 +87,9 @@ export const en = {
   'run.stop': 'Stop',
   'run.confirm': 'Stop this task? Its changes stay in the worktree.',
   'run.keep': 'Keep running',
+  'run.steerQueued': 'Queued as a new turn',
+  'run.dropsQueue_one': 'Its queued message is dropped too.',
+  'run.dropsQueue_other': 'Its {{count}} queued messages are dropped too.',
 
   'offpeak.title': 'Off-peak',
   'offpeak.position': 'No. {{position}} in the queue',
@@ -169,6 +177,10 @@ export const en = {
   'changes.added': 'new',
   'changes.deleted': 'deleted',
   'changes.notShown': 'Binary, or too large to show',
+  'changes.unended': 'no newline at end',
+  'changes.collapseAll': 'Collapse all files',
+  'changes.expandAll': 'Expand all files',
+  'changes.openWindow': 'Open in a window',
 
   'verify.passed': 'Verified',
   'verify.failed': 'Verify failed',
@@ -228,6 +240,7 @@ export const en = {
   'install.shadowed': 'PATH finds {{path}} first. If that is an older install, remove it.',
   'install.notOnPath': 'Its folder is not on PATH. Run this, then open a new terminal:',
   'install.moveApp': 'Move the app to Applications first, and open it from there.',
+  'install.missing': 'Not yet installed at {{path}}.',
   'setup.preferences': 'Preferences',
   'setup.login': 'Launch at login',
   'setup.loginApproval': 'Allow it in System Settings, under General › Login Items.',
@@ -240,4 +253,10 @@ export const en = {
   'setup.systemLanguage': 'System',
   'setup.version': 'Version {{version}}',
   'setup.quit': 'Quit',
+
+  'steer.unsent': 'Steer not sent',
+  'steer.unsentHint': 'The turn ended first. As a follow-up, this starts a new turn on plan quota.',
+  'steer.text': 'What you typed',
+  'steer.delete': 'Delete',
+  'steer.followUp': 'Send as a follow-up',
 };

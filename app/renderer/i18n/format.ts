@@ -18,14 +18,13 @@ export function formatSpan(from: string | null | undefined, to: string | null | 
 export function formatAgo(at: string, now: number): string {
   const age = now - Date.parse(at);
   if (!(age >= MINUTE)) return t('time.justNow');
-  const [size, unit] =
-    age < HOUR
-      ? ([MINUTE, 'minute'] as const)
-      : age < DAY
-        ? ([HOUR, 'hour'] as const)
-        : ([DAY, 'day'] as const);
   const format = new Intl.RelativeTimeFormat(currentLanguage(), { numeric: 'auto', style: 'narrow' });
-  return format.format(-Math.floor(age / size), unit);
+  if (age < HOUR) return format.format(-Math.floor(age / MINUTE), 'minute');
+  // "Yesterday" is a day of the calendar, and one may have 23 or 25 hours.
+  const days = Math.round((new Date(now).setHours(0, 0, 0, 0) - new Date(at).setHours(0, 0, 0, 0)) / DAY);
+  return age < DAY || days === 0
+    ? format.format(-Math.floor(age / HOUR), 'hour')
+    : format.format(-days, 'day');
 }
 
 /** The time of day, with the date unless that is today. */

@@ -1,5 +1,7 @@
 import { createInstance } from 'i18next';
 import type { Language } from '../../contract/desktop.ts';
+import type { Message } from '../../contract/message.ts';
+import { inLanguage } from '../../contract/say.ts';
 import { en } from './en.ts';
 import { zhCN } from './zh-cn.ts';
 
@@ -21,12 +23,17 @@ export function setLanguage(language: Language): void {
   void i18n.changeLanguage(language);
 }
 
-export function currentLanguage(): string {
-  return i18n.language;
+export function currentLanguage(): Language {
+  return i18n.language === 'zh-CN' ? 'zh-CN' : 'en';
 }
 
 export function t(key: MessageKey, values: Record<string, string | number> = {}): string {
   return i18n.t(key, values);
+}
+
+/** What the host said, in the panel's language. Plain text is in it already. */
+export function word(message: Message | string | null | undefined): string {
+  return typeof message === 'object' && message ? inLanguage(message, currentLanguage()) : (message ?? '');
 }
 
 /** Translates a word from the host, such as an outcome. One that this release does not know is shown as it is. */

@@ -24,6 +24,7 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'needs.title': '待你处理',
   'needs.count_other': '有 {{count}} 项待你处理',
   'needs.waiting': '已等待 {{time}}',
+  'needs.outOfSight_other': '还有 {{count}} 项待你处理',
 
   'permission.command': '运行命令',
   'permission.edit': '修改文件',
@@ -32,7 +33,7 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'permission.byReview': '审查拦下',
   'permission.commandText': '命令',
   'permission.diff': '拟做的改动',
-  'permission.unseen_other': '允许即同时认可以下 {{count}} 处未经审查的改动',
+  'permission.unseen_other': '允许即同时认可 {{count}} 处未经审查的改动',
   'permission.unseenDiff': '未经审查的改动',
   'permission.reason': '拒绝理由（选填）',
   'permission.deny': '拒绝',
@@ -56,6 +57,9 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'question.free': '你的回答',
   'question.progress': '已回答 {{answered}}/{{total}}',
   'question.submit': '提交回答',
+  'question.both': '所选项和填写的内容会一并发送。',
+  'question.decline': '不作答',
+  'question.declineSaying': '不作答，只发所填内容',
 
   'stale.title': '任务已中断',
   'stale.hint': '恢复之前不会运行，已有改动都还在。',
@@ -82,6 +86,8 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'run.stop': '停止',
   'run.confirm': '停止这个任务？已有改动会留在工作树中。',
   'run.keep': '继续运行',
+  'run.steerQueued': '已作为新回合排队',
+  'run.dropsQueue_other': '排队中的 {{count}} 条消息也会被丢弃。',
 
   'offpeak.title': '闲时任务',
   'offpeak.position': '排在第 {{position}} 位',
@@ -168,6 +174,10 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'changes.added': '新增',
   'changes.deleted': '已删除',
   'changes.notShown': '二进制文件或文件过大，无法显示',
+  'changes.unended': '末尾无换行',
+  'changes.collapseAll': '折叠所有文件',
+  'changes.expandAll': '展开所有文件',
+  'changes.openWindow': '在窗口中打开',
 
   'verify.passed': '验收通过',
   'verify.failed': '验收未通过',
@@ -225,6 +235,7 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'install.shadowed': 'PATH 会先找到 {{path}}。如果那是旧版本，请将其删除。',
   'install.notOnPath': '它所在的目录不在 PATH 中。请运行以下命令，然后打开新的终端：',
   'install.moveApp': '请先把应用移到“应用程序”文件夹，再从那里打开。',
+  'install.missing': '尚未安装到 {{path}}。',
   'setup.preferences': '偏好设置',
   'setup.login': '登录时启动',
   'setup.loginApproval': '请在“系统设置 › 通用 › 登录项”中允许。',
@@ -236,4 +247,10 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'setup.systemLanguage': '跟随系统',
   'setup.version': '版本 {{version}}',
   'setup.quit': '退出',
+
+  'steer.unsent': '插话未发送',
+  'steer.unsentHint': '回合已先结束。作为追加指令发送会开始新回合，并消耗套餐额度。',
+  'steer.text': '你输入的内容',
+  'steer.delete': '删除',
+  'steer.followUp': '作为追加指令发送',
 };

@@ -1,7 +1,7 @@
 import { type ReactNode, useRef } from 'react';
-import type { SessionSnapshot } from '../../contract/sessions.ts';
+import type { Message } from '../../contract/message.ts';
 import { factLine } from '../i18n/format.ts';
-import { baseName, titleOf } from '../state/sessions.ts';
+import { baseName, type SessionName, titleOf } from '../state/sessions.ts';
 import { openSession } from '../state/store.ts';
 import { Icon, type IconName } from '../ui/icon.tsx';
 import { ErrorNote } from '../ui/notes.tsx';
@@ -12,15 +12,17 @@ import { useSettled } from './use-settled.ts';
 interface CardProps {
   /** What a notification's click looks for. */
   cardId: string;
-  session: SessionSnapshot;
+  session: SessionName;
   icon: IconName;
   title: string;
   toolName?: string;
+  /** Amber unless given: red is a red line or a failure, green is work to accept. */
+  tone?: 'bad' | 'good';
   since: string | null;
   children(settled: boolean): ReactNode;
 }
 
-export function CardFoot({ error, children }: { error: string | null; children: ReactNode }): ReactNode {
+export function CardFoot({ error, children }: { error: Message | null; children: ReactNode }): ReactNode {
   return (
     <div className="card-foot">
       <MoreBelow />
@@ -31,7 +33,16 @@ export function CardFoot({ error, children }: { error: string | null; children: 
 }
 
 /** The frame of everything that waits for a person. */
-export function Card({ cardId, session, icon, title, toolName, since, children }: CardProps): ReactNode {
+export function Card({
+  cardId,
+  session,
+  icon,
+  title,
+  toolName,
+  tone,
+  since,
+  children,
+}: CardProps): ReactNode {
   const element = useRef<HTMLElement>(null);
   const settled = useSettled(element);
   return (
@@ -39,6 +50,7 @@ export function Card({ cardId, session, icon, title, toolName, since, children }
       ref={element}
       id={`card-${cardId}`}
       className="card request"
+      data-frame={tone}
       aria-label={factLine(title, titleOf(session))}
       tabIndex={-1}
     >

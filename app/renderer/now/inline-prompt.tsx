@@ -1,5 +1,6 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useAction } from '../state/use-action.ts';
@@ -49,17 +50,19 @@ export function InlinePrompt({ onClose, children }: { onClose(): void; children:
 const CONFIRMING_VERB = { run: 'run.stop', offpeak: 'offpeak.cancelTask', stale: 'stale.discard' } as const;
 
 interface ConfirmCancelProps {
-  id: string;
+  session: SessionSnapshot;
   wording: keyof typeof CONFIRMING_VERB;
   onClose(): void;
 }
 
 /** Stop, Cancel and Discard all end a session's work for good, so each asks first. */
-export function ConfirmCancel({ id, wording, onClose }: ConfirmCancelProps): ReactNode {
+export function ConfirmCancel({ session: { id, queue }, wording, onClose }: ConfirmCancelProps): ReactNode {
   const action = useAction();
   return (
     <InlinePrompt onClose={onClose}>
-      <p role="alert">{t(`${wording}.confirm`)}</p>
+      <p role="alert">
+        {t(`${wording}.confirm`)} {queue > 1 && t('run.dropsQueue', { count: queue - 1 })}
+      </p>
       <ErrorNote message={action.error} />
       <div className="actions">
         <Button autoFocus onPress={onClose}>

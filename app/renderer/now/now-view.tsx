@@ -2,14 +2,16 @@ import type { ReactNode } from 'react';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t } from '../i18n/translate.ts';
 import { SessionList } from '../recent/session-list.tsx';
-import { isLive, waitsForTicket } from '../state/sessions.ts';
+import { cardIdsOf, isLive, isRunning } from '../state/sessions.ts';
 import { usePanel } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Empty } from '../ui/notes.tsx';
 import { Section } from '../ui/section.tsx';
 import { NeedsYou } from './needs-you.tsx';
 import { OffPeak } from './off-peak.tsx';
+import { OutOfSight } from './out-of-sight.tsx';
 import { RunningCard } from './running-card.tsx';
+import { UnsentSteers } from './steer.tsx';
 
 const FINISHED_SHOWN = 3;
 /** Enough to find the finished ones among sessions that never ran, and today's off-peak work. */
@@ -25,7 +27,7 @@ export function NowView(): ReactNode {
   const live = [...sessions.values()].filter(isLive);
   const recent = useQuery('recent', { limit: live.length + RECENT_SEARCHED }, history).data?.sessions ?? [];
 
-  const running = live.filter((session) => session.phase !== 'stale' && !waitsForTicket(session));
+  const running = live.filter(isRunning);
   const finished = recent.filter(
     ({ id, phase }) => phase === 'exited' && !live.some((other) => other.id === id),
   );
@@ -35,24 +37,28 @@ export function NowView(): ReactNode {
   ];
 
   return (
-    <div className="scroller">
-      <div className="page">
-        {live.length === 0 && <Empty icon="terminal" title={t('idle.title')} hint={t('idle.hint')} />}
-        <NeedsYou sessions={live} />
-        {running.length > 0 && (
-          <Section title={t('run.title')}>
-            {running.map((session) => (
-              <RunningCard key={session.id} session={session} />
-            ))}
-          </Section>
-        )}
-        {offPeak.length > 0 && <OffPeak sessions={offPeak} />}
-        {finished.length > 0 && (
-          <Section title={t('idle.finished')}>
-            <SessionList sessions={finished.slice(0, FINISHED_SHOWN)} />
-          </Section>
-        )}
+    <>
+      <OutOfSight cardIds={live.flatMap(cardIdsOf)} />
+      <div className="scroller">
+        <div className="page">
+          {live.length === 0 && <Empty icon="terminal" title={t('idle.title')} hint={t('idle.hint')} />}
+          <NeedsYou sessions={live} />
+          <UnsentSteers />
+          {running.length > 0 && (
+            <Section title={t('run.title')}>
+              {running.map((session) => (
+                <RunningCard key={`${session.id} ${session.dispatch?.dispatchId}`} session={session} />
+              ))}
+            </Section>
+          )}
+          {offPeak.length > 0 && <OffPeak sessions={offPeak} />}
+          {finished.length > 0 && (
+            <Section title={t('idle.finished')}>
+              <SessionList sessions={finished.slice(0, FINISHED_SHOWN)} />
+            </Section>
+          )}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

@@ -46,7 +46,7 @@ function TicketCard({ session }: { session: SessionSnapshot }): ReactNode {
         {session.offpeak && <TicketLine record={session.offpeak} />}
         {!prompts.shown && <Button {...prompts.opener('cancel')}>{t('offpeak.cancel')}</Button>}
       </div>
-      {prompts.shown && <ConfirmCancel id={session.id} wording="offpeak" onClose={prompts.close} />}
+      {prompts.shown && <ConfirmCancel session={session} wording="offpeak" onClose={prompts.close} />}
     </article>
   );
 }

@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import type { PendingPermission } from '../../contract/requests.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
-import { DiffView } from '../diff/diff-view.tsx';
-import type { Field } from '../diff/rows.ts';
+import { DiffWell } from '../diff/diff-well.tsx';
+import type { Field } from '../diff/files.ts';
 import { t, tWord } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
@@ -11,7 +11,7 @@ import { Button } from '../ui/button.tsx';
 import { CodeBlock } from '../ui/scroll-box.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { Card, CardFoot } from './card.tsx';
-import { describeInput, unseenRows } from './request-input.ts';
+import { describeInput, unseenFiles } from './request-input.ts';
 
 const ICONS = { command: 'terminal', edit: 'pencil', write: 'pencil', tool: 'tool' } as const;
 const INLINE_FIELD_CHARS = 120;
@@ -44,11 +44,13 @@ function Decision({ session, request, settled }: PermissionProps & { settled: bo
   const action = useAction();
   const target = { id: session.id, requestId: request.requestId };
   const blocked = !settled || action.busy;
+  const unseen = request.unseenEdits?.length ?? 0;
   const deny = (): void =>
     action.run(() => callHost('deny', { ...target, reason: reason.trim() || undefined }));
 
   return (
     <CardFoot error={action.error}>
+      {unseen > 0 && <p className="accepts">{t('permission.unseen', { count: unseen })}</p>}
       <div className="actions">
         <TextField
           label={t('permission.reason')}
@@ -61,7 +63,7 @@ function Decision({ session, request, settled }: PermissionProps & { settled: bo
         </Button>
         {request.options.some((option) => option.kind === 'allow_once') && (
           <Button
-            kind="primary"
+            kind={request.stage === 'hard' ? 'danger' : 'primary'}
             blocked={blocked}
             onPress={() => action.run(() => callHost('approve', target))}
           >
@@ -75,12 +77,14 @@ function Decision({ session, request, settled }: PermissionProps & { settled: bo
 
 export function PermissionCard({ session, request }: PermissionProps): ReactNode {
   const input = useMemo(() => describeInput(request, session.cwd), [request, session.cwd]);
-  const unseen = useMemo(() => unseenRows(request.unseenEdits ?? []), [request]);
+  const unseen = useMemo(() => unseenFiles(request.unseenEdits ?? []), [request]);
+  const isRedLine = request.stage === 'hard';
   return (
     <Card
       cardId={request.requestId}
       session={session}
-      icon={ICONS[input.kind]}
+      icon={isRedLine ? 'warning' : ICONS[input.kind]}
+      tone={isRedLine ? 'bad' : undefined}
       title={t(`permission.${input.kind}`)}
       toolName={input.diff ? undefined : request.toolName}
       since={request.at}
@@ -90,18 +94,18 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
           {input.command !== undefined && (
             <CodeBlock label={t('permission.commandText')} text={input.command} />
           )}
-          {input.diff && <DiffView frame="well" label={t('permission.diff')} rows={input.diff} />}
+          {input.diff && <DiffWell label={t('permission.diff')} files={input.diff} />}
           <Fields fields={input.fields} />
           <p className="why">
-            <strong data-tone={request.stage === 'hard' ? 'bad' : 'warn'}>
+            <strong data-tone={isRedLine ? 'bad' : 'warn'}>
               {request.stage === 'review-slow' ? t('permission.byReview') : tWord('stage', request.stage)}
             </strong>{' '}
             {request.why} {request.ruleId && <code className="rule">{request.ruleId}</code>}
           </p>
           {unseen.length > 0 && (
             <>
-              <h4>{t('permission.unseen', { count: request.unseenEdits?.length ?? 0 })}</h4>
-              <DiffView frame="well" label={t('permission.unseenDiff')} rows={unseen} />
+              <h4>{t('permission.unseenDiff')}</h4>
+              <DiffWell label={t('permission.unseenDiff')} files={unseen} />
             </>
           )}
           <Decision session={session} request={request} settled={settled} />

@@ -18,11 +18,11 @@ interface Draft {
 const BLANK: Draft = { picked: [], text: '' };
 const NO_DRAFTS: Record<number, Draft> = {};
 
-/** For a single choice, a picked option stands in place of the text, which is kept in case they go back. */
+/** All that is on screen is sent. A single choice takes one answer, so words beside it join it as one text. */
 function toAnswer(question: Question, { picked, text }: Draft): QuestionAnswer | null {
-  const words = picked.length > 0 && !question.multiSelect ? '' : text.trim();
-  if (picked.length === 0 && words === '') return null;
-  return { picked: picked.length > 0 ? picked : undefined, text: words || undefined };
+  const words = text.trim();
+  if (words === '') return picked.length > 0 ? { picked } : null;
+  return question.multiSelect ? { picked, text: words } : { text: [...picked, words].join(', ') };
 }
 
 interface QuestionFieldsProps {
@@ -72,9 +72,13 @@ function QuestionFields({ question, draft, settled, onChange, onEnter }: Questio
       <TextField
         label={t(!hasOptions ? 'question.free' : multiSelect ? 'question.more' : 'question.other')}
         value={draft.text}
-        onChange={(text) => onChange({ text, picked: multiSelect ? draft.picked : [] })}
+        // Starting one's own answer gives up the single choice. Picking one afterwards keeps both.
+        onChange={(text) => onChange({ text, picked: multiSelect || draft.text ? draft.picked : [] })}
         onEnter={onEnter}
       />
+      {!multiSelect && draft.picked.length > 0 && draft.text.trim() && (
+        <p className="meta">{t('question.both')}</p>
+      )}
     </fieldset>
   );
 }
@@ -91,6 +95,12 @@ export function QuestionCard({ session, request }: QuestionCardProps): ReactNode
   const answers = questions.flatMap((question, index) => toAnswer(question, drafts[index] ?? BLANK) ?? []);
   const complete = answers.length === questions.length;
   const submit = (): void => action.run(() => callHost('answer', { id: session.id, requestId, answers }));
+  const typed = Object.values(drafts)
+    .map(({ text }) => text.trim())
+    .filter(Boolean)
+    .join('\n');
+  const decline = (): void =>
+    action.run(() => callHost('deny', { id: session.id, requestId, reason: typed || undefined }));
 
   return (
     <Card
@@ -119,6 +129,9 @@ export function QuestionCard({ session, request }: QuestionCardProps): ReactNode
                 {questions.length > 1 &&
                   t('question.progress', { answered: answers.length, total: questions.length })}
               </span>
+              <Button blocked={!settled || action.busy} onPress={decline}>
+                {t(typed ? 'question.declineSaying' : 'question.decline')}
+              </Button>
               <Button kind="primary" blocked={!settled || !complete || action.busy} onPress={submit}>
                 {t('question.submit')}
               </Button>

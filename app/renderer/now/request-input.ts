@@ -1,11 +1,12 @@
+import { escapeControls } from '../../contract/escape.ts';
 import type { PendingPermission, UnseenEdit } from '../../contract/requests.ts';
-import { type DiffRow, editRows, type Field, fieldsOf } from '../diff/rows.ts';
+import { type DiffFile, editedFile, type Field, fieldsOf } from '../diff/files.ts';
 
 /** A request's whole input. Whatever is neither the command nor the diff is among the fields. */
 export interface RequestInput {
   kind: 'command' | 'edit' | 'write' | 'tool';
   command?: string;
-  diff?: DiffRow[];
+  diff?: DiffFile[];
   fields: Field[];
 }
 
@@ -18,22 +19,21 @@ function withinWorktree(path: string, cwd: string): string {
 export function describeInput({ toolName, input }: PendingPermission, cwd: string): RequestInput {
   const { command, ...others } = input;
   if (toolName === 'Bash' && typeof command === 'string')
-    return { kind: 'command', command, fields: fieldsOf(others) };
+    // To a shell, a carriage return is part of the word before it.
+    return { kind: 'command', command: escapeControls(command), fields: fieldsOf(others) };
   const path = input.file_path;
-  const edit = typeof path === 'string' && editRows(toolName, input, withinWorktree(path, cwd));
-  if (edit) return { kind: toolName === 'Write' ? 'write' : 'edit', diff: edit.rows, fields: edit.rest };
+  const edit = typeof path === 'string' && editedFile(toolName, input, withinWorktree(path, cwd));
+  if (edit) return { kind: toolName === 'Write' ? 'write' : 'edit', diff: [edit.file], fields: edit.rest };
   return { kind: 'tool', fields: fieldsOf(input) };
 }
 
-export function unseenRows(edits: UnseenEdit[]): DiffRow[] {
-  return edits.flatMap(({ toolName, input, path }) => {
-    const { rows, rest } = editRows(toolName, input, path) ?? {
-      rows: [{ kind: 'file', path, added: null, removed: null } as const],
+export function unseenFiles(edits: UnseenEdit[]): DiffFile[] {
+  return edits.map(({ toolName, input, path }) => {
+    const { file, rest } = editedFile(toolName, input, path) ?? {
+      file: { path, added: null, removed: null, hunks: [] },
       rest: fieldsOf(input),
     };
-    return [
-      ...rows,
-      ...rest.map(([name, value]): DiffRow => ({ kind: 'remark', text: `${name}: ${value}` })),
-    ];
+    const fields = rest.map(([name, value]) => ({ heading: `${name}: ${value}`, lines: [] }));
+    return { ...file, hunks: [...(file.hunks ?? []), ...fields] };
   });
 }

@@ -3,11 +3,12 @@ import type { SessionSnapshot, Todo } from '../../contract/sessions.ts';
 import { formatTokens } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 import { titleOf } from '../state/sessions.ts';
-import { Button, IconButton } from '../ui/button.tsx';
-import { MessageBox } from '../ui/message-box.tsx';
+import { Button } from '../ui/button.tsx';
+import { Markdown } from '../ui/markdown.tsx';
 import { OutcomeIcon } from '../ui/outcome.tsx';
-import { ConfirmCancel, InlinePrompt, usePrompts } from './inline-prompt.tsx';
+import { ConfirmCancel, usePrompts } from './inline-prompt.tsx';
 import { TicketLine } from './off-peak.tsx';
+import { SteerPrompt } from './steer.tsx';
 import { WorkHead } from './work-head.tsx';
 
 function TodoProgress({ todos }: { todos: Todo[] }): ReactNode {
@@ -37,12 +38,12 @@ function Activity({ session }: { session: SessionSnapshot }): ReactNode {
 }
 
 export const RunningCard = memo(function RunningCard({ session }: { session: SessionSnapshot }): ReactNode {
-  const { id, offpeak, dispatch } = session;
+  const { offpeak, dispatch } = session;
   const prompts = usePrompts<'steer' | 'stop'>();
-  const [steered, setSteered] = useState(false);
+  const [steered, setSteered] = useState<'run.steered' | 'run.steerQueued' | null>(null);
 
-  function onSteered(): void {
-    setSteered(true);
+  function onSteered(joined: boolean): void {
+    setSteered(joined ? 'run.steered' : 'run.steerQueued');
     prompts.close();
   }
 
@@ -51,32 +52,33 @@ export const RunningCard = memo(function RunningCard({ session }: { session: Ses
       <WorkHead
         session={session}
         icon={<OutcomeIcon outcome={session.phase} />}
-        aside={steered ? t('run.steered') : formatTokens(session.totalTokens)}
+        aside={steered ? t(steered) : formatTokens(session.totalTokens)}
       />
       {dispatch?.funding === 'offpeak' && offpeak && <TicketLine record={offpeak} />}
       {/* A session that waits has its card above, and gives it the room. */}
       {session.phase !== 'pending' && (
         <>
           <TodoProgress todos={session.todos} />
-          <p className="live-reply">
-            <span className="live-text">{session.reply.join(' ') || dispatch?.text}</span>
-          </p>
+          <div className="live-reply">
+            <Markdown text={session.replyMarkdown ?? dispatch?.text ?? ''} />
+          </div>
         </>
       )}
-      {prompts.shown === 'stop' && <ConfirmCancel id={id} wording="run" onClose={prompts.close} />}
-      {prompts.shown === 'steer' && (
-        <InlinePrompt onClose={prompts.close}>
-          <MessageBox id={id} mode="steer" label={t('run.steerField')} autoFocus onSent={onSteered}>
-            <IconButton icon="close" label={t('nav.back')} onPress={prompts.close} />
-          </MessageBox>
-        </InlinePrompt>
+      {prompts.shown === 'stop' && <ConfirmCancel session={session} wording="run" onClose={prompts.close} />}
+      {prompts.shown === 'steer' && dispatch && (
+        <SteerPrompt
+          session={session}
+          dispatchId={dispatch.dispatchId}
+          onSent={onSteered}
+          onClose={prompts.close}
+        />
       )}
       {!prompts.shown && (
         <div className="actions">
           <p className="activity meta grow clip">
             <Activity session={session} />
           </p>
-          <Button {...prompts.opener('steer')} onBlur={() => setSteered(false)}>
+          <Button {...prompts.opener('steer')} onBlur={() => setSteered(null)}>
             {t('run.steer')}
           </Button>
           <Button {...prompts.opener('stop')}>{t('run.stop')}</Button>

@@ -19,7 +19,7 @@ export function StaleCard({ session }: { session: SessionSnapshot }): ReactNode 
           {staleReason && <p className="why">{staleReason}</p>}
           <CardFoot error={action.error}>
             {prompts.shown ? (
-              <ConfirmCancel id={id} wording="stale" onClose={prompts.close} />
+              <ConfirmCancel session={session} wording="stale" onClose={prompts.close} />
             ) : (
               <div className="actions">
                 <span className="meta grow">{t('stale.hint')}</span>

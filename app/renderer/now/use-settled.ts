@@ -7,7 +7,7 @@ const SETTLE_MS = 600;
 
 /**
  * False for a moment after a card appears or moves, when a press on it was probably meant for something else.
- * The person's own scrolling is no move.
+ * The person's own scrolling or typing is no move.
  */
 export function useSettled(card: RefObject<HTMLElement | null>): boolean {
   const visible = useVisible();
@@ -40,13 +40,18 @@ export function useSettled(card: RefObject<HTMLElement | null>): boolean {
       if (page.clientHeight === pageHeight) place = measure();
       else onLayout();
     };
+    const onTyping = (): void => {
+      [place, pageHeight] = [measure(), page.clientHeight];
+    };
     const resizes = new ResizeObserver(onLayout);
     resizes.observe(page);
     // One card can leave as another of the same height comes, which moves this one and resizes nothing.
     const arrivals = new MutationObserver(onLayout);
     arrivals.observe(element.parentElement ?? page, { childList: true });
     scroller.addEventListener('scroll', onScroll);
+    element.addEventListener('input', onTyping);
     return () => {
+      element.removeEventListener('input', onTyping);
       resizes.disconnect();
       arrivals.disconnect();
       scroller.removeEventListener('scroll', onScroll);

@@ -3,11 +3,12 @@ import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { factLine, formatTokens } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 import { describeOutcome } from '../recent/session-list.tsx';
-import { callDesktop } from '../state/bridge.ts';
+import { callDesktop, sendFollowUp } from '../state/bridge.ts';
+import { useDraft } from '../state/drafts.ts';
 import { baseName, isLive, titleOf } from '../state/sessions.ts';
-import { closeSession, showTab, usePanel } from '../state/store.ts';
+import { closeSession, showTab } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
-import { useQuery } from '../state/use-query.ts';
+import { useSession } from '../state/use-session.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { MessageBox } from '../ui/message-box.tsx';
 import { ErrorNote } from '../ui/notes.tsx';
@@ -29,6 +30,7 @@ function followUpLabel(session: SessionSnapshot): string {
 
 function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
   const [part, setPart] = useState<keyof typeof PARTS>('timeline');
+  const followUp = useDraft(`follow-up:${session.id}`, '');
   const Part = PARTS[part];
   return (
     <>
@@ -49,17 +51,18 @@ function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
         <Part session={session} />
       </TabPanel>
       <div className="session-foot">
-        <MessageBox id={session.id} mode="plan" label={followUpLabel(session)} />
+        <MessageBox
+          label={followUpLabel(session)}
+          draft={followUp}
+          send={(text) => sendFollowUp(session.id, text)}
+        />
       </div>
     </>
   );
 }
 
 export function SessionView({ id, needsYou }: { id: string; needsYou: number }): ReactNode {
-  const pushed = usePanel((state) => state.sessions.get(id));
-  const history = usePanel((state) => state.history);
-  const stored = useQuery('snapshot', { id }, history);
-  const session = pushed ?? stored.data;
+  const { data: session, error } = useSession(id);
   const reveal = useAction();
 
   return (
@@ -89,7 +92,7 @@ export function SessionView({ id, needsYou }: { id: string; needsYou: number }):
         />
       </header>
       <main className="fill">
-        <ErrorNote message={reveal.error ?? stored.error} />
+        <ErrorNote message={reveal.error ?? error} />
         {session && <SessionBody session={session} />}
       </main>
     </>

@@ -1,5 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
-import { messageOf } from '../../contract/errors.ts';
+import { saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { SessionSnapshot, TimelinePage } from '../../contract/sessions.ts';
 import { callHost } from '../state/bridge.ts';
 import { useVisible } from '../state/store.ts';
@@ -14,11 +15,22 @@ export interface LoadedTimeline extends TimelinePage {
   firstIndex: number;
 }
 
-/** Rows change as they complete, so the newest page replaces its overlap. With none, it starts over. */
+/** The newest rows, and all that came since the row `since`, so that they join what is loaded. */
+async function readNewest(id: string, since: number | undefined): Promise<TimelinePage> {
+  let page = await callHost('timeline', { id, limit: NEWEST_PAGE });
+  while (since !== undefined && page.before !== null && page.before > since) {
+    const older = await callHost('timeline', { id, before: page.before, limit: OLDER_PAGE });
+    page = { entries: [...older.entries, ...page.entries], before: older.before };
+  }
+  return page;
+}
+
+/** Rows change as they complete, so the newest page replaces its overlap. */
 function withNewest(loaded: LoadedTimeline | null, page: TimelinePage): LoadedTimeline {
-  const overlap = loaded?.entries.findLastIndex((entry) => entry.key === page.entries[0]?.key) ?? -1;
-  if (!loaded || overlap < 0) return { ...page, firstIndex: FIRST_INDEX };
-  return { ...loaded, entries: [...loaded.entries.slice(0, overlap), ...page.entries] };
+  const [top, firstNew] = [loaded?.entries[0], page.entries[0]];
+  if (!loaded || !top || !firstNew) return { ...page, firstIndex: FIRST_INDEX };
+  const kept = loaded.entries.filter(({ key }) => key < firstNew.key);
+  return { ...loaded, entries: [...kept, ...page.entries.filter(({ key }) => key >= top.key)] };
 }
 
 function withOlder(loaded: LoadedTimeline, page: TimelinePage): LoadedTimeline {
@@ -32,14 +44,15 @@ function withOlder(loaded: LoadedTimeline, page: TimelinePage): LoadedTimeline {
 /** The end of a session's timeline, kept current with each snapshot, and as much before it as was asked for. */
 export function useTimeline(session: SessionSnapshot): {
   timeline: LoadedTimeline | null;
-  error: string | null;
+  error: Message | null;
   loadOlder(): void;
 } {
   const visible = useVisible();
   const [timeline, setTimeline] = useState<LoadedTimeline | null>(null);
-  const [error, setError] = useState<string | null>(null);
+  const [error, setError] = useState<Message | null>(null);
   // One call at a time keeps the pages in order; a snapshot that was replaced meanwhile costs none.
   const calls = useRef(Promise.resolve());
+  const lastKey = useRef<number>(undefined);
 
   useEffect(() => {
     if (!visible) return;
@@ -47,11 +60,12 @@ export function useTimeline(session: SessionSnapshot): {
     calls.current = calls.current
       .then(async () => {
         if (!wanted) return;
-        const page = await callHost('timeline', { id: session.id, limit: NEWEST_PAGE });
+        const page = await readNewest(session.id, lastKey.current);
+        lastKey.current = page.entries.at(-1)?.key;
         setTimeline((loaded) => withNewest(loaded, page));
         setError(null);
       })
-      .catch((cause) => setError(messageOf(cause)));
+      .catch((cause) => setError(saidOf(cause)));
     return () => {
       wanted = false;
     };
@@ -62,7 +76,7 @@ export function useTimeline(session: SessionSnapshot): {
     if (before === null) return;
     callHost('timeline', { id: session.id, before, limit: OLDER_PAGE }).then(
       (page) => setTimeline((loaded) => (loaded?.before === before ? withOlder(loaded, page) : loaded)),
-      (cause) => setError(messageOf(cause)),
+      (cause) => setError(saidOf(cause)),
     );
   }
   return { timeline, error, loadOlder };

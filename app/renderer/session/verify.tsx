@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { VerifyResult } from '../../contract/changes.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
-import { LineCounts } from '../diff/diff-view.tsx';
+import { LineCounts } from '../diff/file-name.tsx';
 import { factLine, formatDuration, formatMoment } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 import { Icon } from '../ui/icon.tsx';

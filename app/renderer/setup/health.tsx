@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { t } from '../i18n/translate.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
@@ -40,11 +40,10 @@ function CheckRow({ title, finding }: { title: string; finding: Finding | null }
   );
 }
 
-export function Health(): ReactNode {
-  const [round, setRound] = useState(0);
+export function Health({ round, onRecheck }: { round: number; onRecheck(): void }): ReactNode {
   const { data, error, loading } = useQuery('doctor', {}, round);
   const recheck = (
-    <Button kind="quiet" blocked={loading} onPress={() => setRound(round + 1)}>
+    <Button kind="quiet" blocked={loading} onPress={onRecheck}>
       {t(loading ? 'setup.checking' : 'setup.recheck')}
     </Button>
   );

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { t } from '../i18n/translate.ts';
 import { callDesktop } from '../state/bridge.ts';
 import { usePanel } from '../state/store.ts';
@@ -9,6 +9,7 @@ import { Preferences } from './preferences.tsx';
 
 export function SetupView(): ReactNode {
   const desktop = usePanel((state) => state.desktop);
+  const [round, setRound] = useState(0);
   if (!desktop) return null;
   return (
     <div className="scroller">
@@ -19,8 +20,8 @@ export function SetupView(): ReactNode {
             <p>{t('setup.welcomeHint')}</p>
           </div>
         )}
-        <Install />
-        <Health />
+        <Install round={round} />
+        <Health round={round} onRecheck={() => setRound(round + 1)} />
         <Preferences desktop={desktop} />
         <div className="actions about">
           <span className="meta grow">{t('setup.version', { version: desktop.version })}</span>

@@ -7,7 +7,7 @@ import type {
   PanelEvent,
   Reply,
 } from '../../contract/desktop.ts';
-import { escapeControls } from '../../contract/escape.ts';
+import { SaidError } from '../../contract/errors.ts';
 import type { PanelMethod } from '../../contract/traits.ts';
 import { escapeSession, escapeStrings } from './escape-strings.ts';
 
@@ -19,7 +19,7 @@ declare global {
 
 // Everything from the host is escaped here, on its way in, so that no view can forget to.
 function unwrap<Result>(reply: Reply<Result>): Result {
-  if ('error' in reply) throw new Error(escapeControls(reply.error.message));
+  if ('error' in reply) throw new SaidError(escapeStrings(reply.error.said));
   return escapeStrings(reply.result);
 }
 
@@ -38,4 +38,8 @@ export function onPanelEvent(listener: (event: PanelEvent) => void): void {
   window.executor.onEvent((event) =>
     listener(event.type === 'session' ? { ...event, session: escapeSession(event.session) } : event),
   );
+}
+
+export function sendFollowUp(id: string, text: string): Promise<Results['send']> {
+  return callHost('send', { id, mode: 'plan', text, dispatchId: crypto.randomUUID() });
 }

@@ -8,13 +8,22 @@ export function waitsForTicket(session: SessionSnapshot): boolean {
   return session.phase === 'running' && session.dispatch?.state === 'waiting-for-ticket';
 }
 
-export function countNeedsYou(sessions: ReadonlyMap<string, SessionSnapshot>): number {
-  let count = 0;
-  for (const session of sessions.values()) count += session.phase === 'stale' ? 1 : session.requests.length;
-  return count;
+export function isRunning(session: SessionSnapshot): boolean {
+  return isLive(session) && session.phase !== 'stale' && !waitsForTicket(session);
 }
 
-export function titleOf(session: SessionSnapshot): string {
+/** The cards that a session has under "Needs you". */
+export function cardIdsOf({ id, phase, requests }: SessionSnapshot): string[] {
+  return phase === 'stale' ? [id] : requests.map(({ requestId }) => requestId);
+}
+
+export function countNeedsYou(sessions: ReadonlyMap<string, SessionSnapshot>): number {
+  return [...sessions.values()].flatMap(cardIdsOf).length;
+}
+
+export type SessionName = Pick<SessionSnapshot, 'id' | 'title' | 'repo'>;
+
+export function titleOf(session: SessionName): string {
   return session.title || session.id;
 }
 

@@ -2,6 +2,7 @@ import { flushSync } from 'react-dom';
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 import type { DesktopState } from '../../contract/desktop.ts';
+import type { Message } from '../../contract/message.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 
 export type Tab = 'now' | 'recent' | 'setup';
@@ -9,7 +10,7 @@ export type Tab = 'now' | 'recent' | 'setup';
 interface PanelState {
   desktop: DesktopState | null;
   /** Why the panel could not start. */
-  failure: string | null;
+  failure: Message | null;
   /** The live sessions, and the opened one even if it has ended. */
   sessions: ReadonlyMap<string, SessionSnapshot>;
   /** Goes up when a session ends, is verified or is removed, so that lists of past work load again. */

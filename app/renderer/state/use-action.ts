@@ -1,11 +1,12 @@
 import { useRef, useState } from 'react';
-import { messageOf } from '../../contract/errors.ts';
+import { saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 
 export interface Action {
   /** Does nothing while an earlier run is under way. */
   run(work: () => Promise<unknown>): void;
   busy: boolean;
-  error: string | null;
+  error: Message | null;
 }
 
 export function useAction(): Action {
@@ -17,7 +18,7 @@ export function useAction(): Action {
     if (running.current) return;
     running.current = true;
     setState({ busy: true, error: null });
-    const error = await work().then(() => null, messageOf);
+    const error = await work().then(() => null, saidOf);
     running.current = false;
     setState({ busy: false, error });
   }

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { Params, Results } from '../../contract/api.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { PanelMethod } from '../../contract/traits.ts';
 import { callHost } from './bridge.ts';
 import { useVisible } from './store.ts';
@@ -8,7 +9,7 @@ import { useVisible } from './store.ts';
 export interface Query<Data> {
   /** The last answer stays while the next one loads, so that nothing blinks. */
   data: Data | null;
-  error: string | null;
+  error: Message | null;
   loading: boolean;
 }
 
@@ -28,7 +29,7 @@ export function useQuery<M extends PanelMethod>(
     setQuery((before) => ({ ...before, loading: true }));
     callHost(method, params).then(
       (data) => wanted && setQuery({ data, error: null, loading: false }),
-      (error) => wanted && setQuery({ data: null, error: messageOf(error), loading: false }),
+      (error) => wanted && setQuery({ data: null, error: saidOf(error), loading: false }),
     );
     return () => {
       wanted = false;

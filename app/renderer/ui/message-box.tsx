@@ -1,34 +1,35 @@
 import type { ReactNode } from 'react';
 import { t } from '../i18n/translate.ts';
-import { callHost } from '../state/bridge.ts';
-import { useDraft } from '../state/drafts.ts';
 import { useAction } from '../state/use-action.ts';
 import { IconButton } from './button.tsx';
 import { ErrorNote } from './notes.tsx';
 import { TextField } from './text-field.tsx';
 
 interface MessageBoxProps {
-  id: string;
-  mode: 'plan' | 'steer';
   label: string;
+  draft: [text: string, setText: (change: (typed: string) => string) => void];
+  send(text: string): Promise<unknown>;
   autoFocus?: boolean;
-  onSent?(): void;
   /** More buttons, beside Send. */
   children?: ReactNode;
 }
 
-/** Sends a follow-up or a steer. The text stays until the host has accepted it. */
-export function MessageBox({ id, mode, label, autoFocus, onSent, children }: MessageBoxProps): ReactNode {
-  const [text, setText] = useDraft(`${mode}:${id}`, '');
+/** A follow-up or a steer. The text stays until the host has accepted it. */
+export function MessageBox({
+  label,
+  draft: [text, setText],
+  send,
+  autoFocus,
+  children,
+}: MessageBoxProps): ReactNode {
   const action = useAction();
   const blank = text.trim() === '';
 
-  function send(): void {
+  function submit(): void {
     if (blank) return;
     action.run(async () => {
-      await callHost('send', { id, mode, text, dispatchId: crypto.randomUUID() });
+      await send(text);
       setText((typed) => (typed.startsWith(text) ? typed.slice(text.length) : typed));
-      onSent?.();
     });
   }
 
@@ -36,11 +37,10 @@ export function MessageBox({ id, mode, label, autoFocus, onSent, children }: Mes
     <div className="stack">
       <div className="message-box">
         <TextField
-          multiline
           label={label}
           value={text}
-          onChange={setText}
-          onEnter={send}
+          onChange={(typed) => setText(() => typed)}
+          onEnter={submit}
           autoFocus={autoFocus}
         />
         <IconButton
@@ -48,7 +48,7 @@ export function MessageBox({ id, mode, label, autoFocus, onSent, children }: Mes
           icon="send"
           label={t('common.send')}
           blocked={blank || action.busy}
-          onPress={send}
+          onPress={submit}
         />
         {children}
       </div>

@@ -1,12 +1,14 @@
 import type { ReactNode } from 'react';
+import type { Message } from '../../contract/message.ts';
+import { word } from '../i18n/translate.ts';
 import { Icon, type IconName } from './icon.tsx';
 
-export function ErrorNote({ message }: { message: string | null }): ReactNode {
+export function ErrorNote({ message }: { message: Message | string | null | undefined }): ReactNode {
   if (!message) return null;
   return (
     <p className="error-note" role="alert">
       <Icon name="warning" />
-      <span>{message}</span>
+      <span>{word(message)}</span>
     </p>
   );
 }

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { escapeControls } from '../../contract/escape.ts';
+import { escapeLines } from '../state/escape-strings.ts';
 
 interface MarkdownNode {
   type: string;
@@ -25,7 +25,7 @@ function asTyped(node: MarkdownNode, source: string): string {
 
 function disarm(node: MarkdownNode, source: string): void {
   // Once more after parsing, which turns `&#x202e;` into the character itself.
-  if (node.value) node.value = escapeControls(node.value);
+  if (node.value) node.value = escapeLines(node.value);
   node.children &&= node.children.map((child) => {
     if (FORMATTING.has(child.type)) return child;
     const text = { type: 'text', value: asTyped(child, source) };

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import type { ReactNode, Ref } from 'react';
 import { t } from '../i18n/translate.ts';
 import { Icon } from './icon.tsx';
 
@@ -17,15 +17,16 @@ export function MoreBelow(): ReactNode {
 interface ScrollBoxProps {
   label: string;
   className: string;
+  ref?: Ref<HTMLDivElement>;
   children: ReactNode;
 }
 
 /** A named area that the keyboard can reach and scroll. */
-export function ScrollBox({ label, className, children }: ScrollBoxProps): ReactNode {
+export function ScrollBox({ label, className, ref, children }: ScrollBoxProps): ReactNode {
   return (
     // biome-ignore lint/a11y/useSemanticElements: it holds text, not a form's fields
     // biome-ignore lint/a11y/noNoninteractiveTabindex: scrolling needs the focus
-    <div className={className} role="group" aria-label={label} tabIndex={0}>
+    <div ref={ref} className={className} role="group" aria-label={label} tabIndex={0}>
       {children}
     </div>
   );

@@ -1,32 +1,34 @@
-import type { ChangeEvent, KeyboardEvent, ReactNode } from 'react';
+import type { KeyboardEvent, ReactNode } from 'react';
 
 interface TextFieldProps {
   label: string;
   value: string;
   onChange(value: string): void;
-  onEnter(): void;
-  /** Grows with its text, and Shift+Enter starts a new line. */
-  multiline?: boolean;
+  /** Without it, Enter starts a new line, as Shift+Enter always does. */
+  onEnter?(): void;
   autoFocus?: boolean;
 }
 
-export function TextField({ label, onChange, onEnter, multiline, ...rest }: TextFieldProps): ReactNode {
-  const Field = multiline ? 'textarea' : 'input';
-
+/** Grows with its text. */
+export function TextField({ label, onChange, onEnter, ...rest }: TextFieldProps): ReactNode {
   function onKeyDown(event: KeyboardEvent): void {
     // An input method's Enter picks a candidate; the text is not finished.
-    if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+    if (!onEnter || event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
     event.preventDefault();
     if (!event.repeat) onEnter();
   }
 
   return (
-    <Field
+    <textarea
       className="field"
       aria-label={label}
       placeholder={label}
       spellCheck={false}
-      onChange={(event: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>) => onChange(event.target.value)}
+      onChange={(event) => onChange(event.target.value)}
+      // Text that was typed earlier goes on at its end.
+      onFocus={({ target }) =>
+        rest.autoFocus && target.setSelectionRange(target.value.length, target.value.length)
+      }
       onKeyDown={onKeyDown}
       {...rest}
     />
