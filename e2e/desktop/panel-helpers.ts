@@ -75,11 +75,13 @@ export async function scrollUntil(area: Locator, key: string, target: Locator): 
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 
-/** Runs all of axe's rules on what is shown now, in light and in dark. */
+/** Runs all of axe's rules on what is shown now, in light and in dark. `PANEL_PICTURES` names a folder for pictures. */
 export async function expectAccessible(panel: Page, view: string): Promise<void> {
   await panel.evaluate(`window.axe || (() => { ${AXE} })(); null`);
   for (const colorScheme of ['light', 'dark'] as const) {
     await panel.emulateMedia({ colorScheme });
+    if (process.env.PANEL_PICTURES)
+      await panel.screenshot({ path: `${process.env.PANEL_PICTURES}/${view}-${colorScheme}.png` });
     const violations = await panel.evaluate(async () =>
       (await window.axe.run({ preload: false })).violations.flatMap(({ id, nodes }) =>
         nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
@@ -87,4 +89,17 @@ export async function expectAccessible(panel: Page, view: string): Promise<void>
     );
     expect.soft(violations, `${view}, ${colorScheme}`).toEqual([]);
   }
+}
+
+/** The text of the first element of a kind that is wholly in a scrolling area's view, once that has come to rest. */
+export async function topOf(area: Locator, selector: string): Promise<string> {
+  const read = () =>
+    area.evaluate(async (scroller, selector) => {
+      await new Promise((resolve) => setTimeout(resolve, 150));
+      const { top } = scroller.getBoundingClientRect();
+      return [...scroller.querySelectorAll(selector)].find((row) => row.getBoundingClientRect().top >= top)
+        ?.textContent;
+    }, selector);
+  for (let [before, now] = [null, await read()]; ; [before, now] = [now, await read()])
+    if (now && now === before) return now;
 }

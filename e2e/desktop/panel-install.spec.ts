@@ -21,6 +21,10 @@ test('the buttons install and remove each part, by keyboard', async ({ app, worl
   await expect(row(panel, 'Skill').getByRole('img', { name: 'OK' })).toBeVisible();
   await expectAccessible(panel, 'installed');
 
+  addAgents(world, '.codex');
+  await button(panel, 'Check again').click();
+  await expect(row(panel, 'Skill').getByRole('button')).toHaveText(['Install', 'Remove']);
+
   await pressByKeyboard(button(panel, 'Remove Skill'));
   await expect(button(panel, 'Install Skill')).toBeVisible();
   // The launcher works, and the command knows what the panel made.

@@ -191,7 +191,7 @@ test('a command comes with the edits that nobody has seen', async ({ app, world 
     { edit: 'src/app.ts', old: '41', new: '42' },
     { write: 'src/long.ts', content },
   ];
-  scriptTurns(world, { Scoped: [...edits, command(`make ${'all '.repeat(200)}`)] });
+  scriptTurns(world, { Scoped: [...edits, command('make all\n'.repeat(17))] });
   world.zcode.script({
     reviews: [{ times: 1, text: 'N' }, { text: 'Verdict: ask\nThe task does not ask for it.' }],
   });
@@ -200,9 +200,10 @@ test('a command comes with the edits that nobody has seen', async ({ app, world 
   const request = card(panel, 'Run a command · Scoped');
 
   await expect(request).toContainText('The task does not ask for it.');
-  await expect(request).toContainText('also accepts 2 edits');
+  await expect(request.locator('.card-foot').getByText('also accepts 2 edits')).toBeInViewport({ ratio: 1 });
   await expect(button(request, 'Allow once')).toBeInViewport({ ratio: 1 });
   const unseen = request.getByRole('group', { name: 'Unreviewed edits' });
+  await unseen.scrollIntoViewIfNeeded();
   await expect(unseen).toContainText(/src\/app\.ts.*−41\+42src\/long\.ts/);
   await scrollUntil(unseen, 'End', unseen.getByText('// line 400'));
 });

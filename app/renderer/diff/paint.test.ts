@@ -31,11 +31,12 @@ test('the strokes cover every character once', () => {
     unit: fc.constantFrom('if', '"', '/*', ' ', '\n', '😀', '<a>', '1'),
     minLength: 1,
   });
-  const covers = (text) =>
+  const covers = (text) => {
     expect(
       texts(painted('a.tsx', '', text), Boolean)
         .map((row) => row.join(''))
         .join('\n'),
     ).toBe(text);
+  };
   fc.assert(fc.property(code, covers), { seed: 3 });
 });
