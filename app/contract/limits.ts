@@ -11,4 +11,8 @@ export const LIMITS = {
   reviewedActionChars: 400_000,
   unseenEditChars: 60_000,
   ticketsPerDispatch: 3,
+  /** Of each end of a check's output. */
+  checkOutputBytes: 5 * MIB,
+  newFiles: 20_000,
+  newBytes: 500 * MIB,
 } as const;

@@ -9,14 +9,29 @@ export interface Checkout {
   repoRoot: string | null;
 }
 
-/** The checkout whose top level is `folder`. Read from git's own files, which is quicker than starting git. */
-export function checkoutAt(folder: string): Checkout | null {
-  const dotGit = join(folder, '.git');
+export interface GitFolders {
+  /** Holds this checkout's HEAD and index. */
+  own: string;
+  /** Holds the objects, refs and config. It is `own` too, except for a linked worktree. */
+  common: string;
+}
+
+/** Read from git's own files, which is quicker than starting git. Null unless `topLevel` is the top of a checkout. */
+export function gitFoldersOf(topLevel: string): GitFolders | null {
+  const dotGit = join(topLevel, '.git');
   if (!existsSync(dotGit)) return null;
-  const gitDir = statSync(dotGit).isFile() ? followPointer(dotGit) : dotGit;
-  if (!existsSync(join(gitDir, 'HEAD'))) return null;
-  if (!existsSync(join(gitDir, 'commondir'))) return { topLevel: folder, repoRoot: null };
-  const common = realpathSync.native(followPointer(join(gitDir, 'commondir')));
+  const own = statSync(dotGit).isFile() ? followPointer(dotGit) : dotGit;
+  if (!existsSync(join(own, 'HEAD'))) return null;
+  if (!existsSync(join(own, 'commondir'))) return { own, common: own };
+  return { own, common: realpathSync.native(followPointer(join(own, 'commondir'))) };
+}
+
+/** The checkout whose top level is `folder`. */
+export function checkoutAt(folder: string): Checkout | null {
+  const folders = gitFoldersOf(folder);
+  if (!folders) return null;
+  const { own, common } = folders;
+  if (own === common) return { topLevel: folder, repoRoot: null };
   return { topLevel: folder, repoRoot: basename(common) === '.git' ? dirname(common) : common };
 }
 

@@ -1,3 +1,46 @@
 import type { Catalog } from '../message.ts';
 
-export const VERIFY = {} as const satisfies Catalog;
+export const VERIFY = {
+  'verdict-and-more': { en: '{names} and {more} more', zh: '{names}（另有 {more} 项）' },
+  'verdict-check-failed': {
+    en: '{count} {count|check|checks} failed: {list}.',
+    zh: '{count} 项检查未通过：{list}。',
+  },
+  'verdict-outside-scope': {
+    en: '{count} {count|file|files} outside the scope changed: {list}.',
+    zh: '改动了范围之外的 {count} 个文件：{list}。',
+  },
+  'verdict-nothing-changed': { en: 'The agent changed nothing.', zh: '智能体没有做任何改动。' },
+  'verdict-tree-changed': {
+    en: 'Files changed while the checks ran: {list}. A check must leave them as they are. Have git ignore what it makes, or keep its repairs and verify again.',
+    zh: '检查运行期间有文件发生了变化：{list}。检查不应改动文件。请让 git 忽略它生成的文件，或保留它的修复后重新验收。',
+  },
+  'verdict-nested-repository': {
+    en: 'A new git repository lies in the worktree, and no commit would carry its files: {list}. Remove its .git folder, or have git ignore it.',
+    zh: '工作树中出现了新的 git 仓库，其中的文件不会随提交带上：{list}。请删除它的 .git 文件夹，或让 git 忽略它。',
+  },
+  'verdict-conflict-markers': {
+    en: 'Conflict markers were left in {list}.',
+    zh: '以下文件中残留了冲突标记：{list}。',
+  },
+  'verdict-too-large': {
+    en: 'There is too much to judge: over 20,000 new files, or 500 MiB. Delete {list}, or have git ignore {count|it|them}.',
+    zh: '新增内容过多（超过 20,000 个文件或 500 MiB），无法验收。请删除 {list}，或让 git 忽略。',
+  },
+  'verdict-branch-switched': {
+    en: 'The worktree has left {list}, so merging that would not bring this work. Switch back, taking the changes along.',
+    zh: '工作树已不在 {list} 上，合并该分支不会带上这些改动。请带着改动切换回去。',
+  },
+  'verdict-merge-differs': {
+    en: 'A merge would not give the files that were checked. The commits, the index or the settings of git differ from the files in {list}. Commit the files as they are, or restore them.',
+    zh: '合并的结果将与被检查的文件不同：提交、暂存区或 git 设置与以下文件不一致：{list}。请按现状提交这些文件，或将其还原。',
+  },
+  'verdict-not-committable': {
+    en: 'No commit would carry {list}: git ignores {count|it|them}, or {count|it lies|they lie} in an empty submodule. Move or delete {count|it|them}, or change .gitignore.',
+    zh: '{list} 不会随提交带上：被 git 忽略，或位于空的子模块中。请移动或删除，或修改 .gitignore。',
+  },
+  'verdict-submodule-changed': {
+    en: 'A change inside a submodule cannot land: {list}.',
+    zh: '子模块内部的改动无法合入：{list}。',
+  },
+} as const satisfies Catalog;

@@ -175,6 +175,7 @@ export const en = {
   'changes.none': 'No changes',
   'changes.noneHint': 'The worktree is as it was when the session began.',
   'changes.added': 'new',
+  'changes.renamed': 'renamed',
   'changes.deleted': 'deleted',
   'changes.notShown': 'Binary, or too large to show',
   'changes.unended': 'no newline at end',

@@ -172,6 +172,7 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'changes.none': '没有改动',
   'changes.noneHint': '工作树与会话开始时一致。',
   'changes.added': '新增',
+  'changes.renamed': '已重命名',
   'changes.deleted': '已删除',
   'changes.notShown': '二进制文件或文件过大，无法显示',
   'changes.unended': '末尾无换行',

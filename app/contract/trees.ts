@@ -1,0 +1,31 @@
+import * as z from 'zod';
+
+/** The mode of a submodule in a tree. */
+export const GITLINK_MODE = '160000';
+
+export const ObjectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/);
+
+/** Two trees, or commits, in the user's repository. */
+export const TreePair = z.object({ from: ObjectId, to: ObjectId });
+export type TreePair = z.infer<typeof TreePair>;
+
+/** A folder, with a slash at its end, or a file that is too much for a tree. */
+export const Overflow = z.object({ path: z.string(), files: z.number(), bytes: z.number() });
+export type Overflow = z.infer<typeof Overflow>;
+
+/** A worktree at one moment. Paths are from its top level. */
+export const Snapshot = z.object({
+  /** The files as `git add -A --sparse` would commit them. */
+  tree: ObjectId,
+  /** Null before the first commit. For a task, its base. */
+  head: ObjectId.nullable(),
+  /** A whole ref name. Null when HEAD is detached, and for a task. */
+  branch: z.string().nullable(),
+  /** Repositories in the worktree that are no submodules. The tree lacks them. */
+  nested: z.array(z.string()),
+  /** It lacks these too. */
+  overflow: z.array(Overflow),
+  /** For each repository inside it whose files have changed: trees of them, at first and now. */
+  submodules: z.record(z.string(), TreePair),
+});
+export type Snapshot = z.infer<typeof Snapshot>;

@@ -1,0 +1,27 @@
+import { lstatSync, type Stats } from 'node:fs';
+import { type Git, recordsOf, toRecords } from '../run-git.ts';
+
+// A file's name need not be UTF-8. On its way from git back to git it is "raw": one character for each byte.
+
+export async function rawRecords(git: Git, args: string[], input: string[] = []): Promise<string[]> {
+  return recordsOf((await git.bytes(args, rawInput(input))).toString('latin1'));
+}
+
+export function rawInput(records: string[]): Buffer {
+  return Buffer.from(toRecords(records), 'latin1');
+}
+
+export function readable(rawPath: string): string {
+  return Buffer.from(rawPath, 'latin1').toString();
+}
+
+/** Null when nothing is there. */
+export function statRaw(topLevel: string, rawPath: string): Stats | null {
+  try {
+    const path = Buffer.concat([Buffer.from(`${topLevel}/`), Buffer.from(rawPath, 'latin1')]);
+    return lstatSync(path, { throwIfNoEntry: false }) ?? null;
+  } catch {
+    // A folder on the way is now a file.
+    return null;
+  }
+}

@@ -1,0 +1,72 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import type { GitFolders } from '../../../shared/git-folder.ts';
+import { type Env, expandHome, homeOf } from '../../../shared/paths.ts';
+import { Git, recordsOf } from '../run-git.ts';
+
+/** All of git's config that decides what a file is committed as. No other key is kept, so no token is. */
+const SHAPES_A_COMMIT =
+  /^(filter\..+\.(clean|smudge|process|required)|extensions\.objectformat|core\.(autocrlf|eol|filemode|symlinks|ignorecase|precomposeunicode|longpaths))$/s;
+
+/** Names the git folder that a filter is shown. */
+export const FILTER_GIT_DIR = 'ZCODE_EXECUTOR_GIT_DIR';
+// Filters keep keys and settings in the user's git folder, as git-crypt does.
+const BEFORE_A_FILTER = `unset GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM; export GIT_DIR="$${FILTER_GIT_DIR}"; `;
+
+/** How the user's git turned files into commits, at one moment. */
+export const Settings = z.object({
+  /** The files of a git folder, by name. */
+  config: z.string(),
+  exclude: z.string(),
+  attributes: z.string(),
+  /** What the user's own ignore and attribute files held. */
+  userExclude: z.string(),
+  userAttributes: z.string(),
+  lfsFolder: z.string(),
+  isSparse: z.boolean(),
+  /** It lacks objects that it can fetch. */
+  isPartial: z.boolean(),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export async function readSettings(topLevel: string, folders: GitFolders, env: Env): Promise<Settings> {
+  const git = new Git({ cwd: topLevel, env, variables: { GIT_DIR: folders.own } });
+  const config = new Map(
+    recordsOf(await git.text(['config', '--list', '-z'])).map((record) => {
+      const [key = '', ...lines] = record.split('\n');
+      return [key, lines.length > 0 ? lines.join('\n') : 'true'];
+    }),
+  );
+  const home = homeOf(env);
+  const userFile = (key: string, name: string): string => {
+    const path = config.get(key) ?? join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git', name);
+    return path === '' ? '' : contentOf(resolve(topLevel, expandHome(path, home)));
+  };
+  const kept = [...config].filter(([key]) => SHAPES_A_COMMIT.test(key));
+  const version = config.has('extensions.objectformat') ? '1' : '0';
+  return {
+    config: [configEntry(['core.repositoryformatversion', version]), ...kept.map(configEntry)].join(''),
+    exclude: contentOf(join(folders.common, 'info', 'exclude')),
+    attributes: contentOf(join(folders.common, 'info', 'attributes')),
+    userExclude: userFile('core.excludesfile', 'ignore'),
+    userAttributes: userFile('core.attributesfile', 'attributes'),
+    lfsFolder: resolve(folders.common, config.get('lfs.storage') ?? 'lfs'),
+    isSparse: /^(true|yes|on|1)$/i.test(config.get('core.sparsecheckout') ?? ''),
+    isPartial: [...config.keys()].some((key) =>
+      /^(extensions\.partialclone|remote\..+\.promisor)$/.test(key),
+    ),
+  };
+}
+
+function contentOf(path: string): string {
+  return existsSync(path) ? readFileSync(path, 'latin1') : '';
+}
+
+function configEntry([key, value]: [string, string]): string {
+  const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  const [, section, filter, name] = /^([^.]+)\.(?:(.+)\.)?([^.]+)$/s.exec(key) ?? [];
+  if (filter === undefined) return `[${section}]\n${name} = ${quoted(value)}\n`;
+  const isCommand = name !== 'required' && value !== '';
+  return `[${section} ${quoted(filter)}]\n${name} = ${quoted(isCommand ? BEFORE_A_FILTER + value : value)}\n`;
+}
