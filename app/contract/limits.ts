@@ -4,6 +4,7 @@ const MIB = 1024 * KIB;
 export const LIMITS = {
   messageBytes: MIB,
   taskFileBytes: 256 * KIB,
+  taskHeaderCharacters: 20_000,
   queuedDispatches: 100,
   socketFrameBytes: 8 * MIB,
   zcodeLineBytes: 64 * MIB,

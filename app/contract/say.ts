@@ -8,6 +8,7 @@ import { GENERAL } from './messages/general.ts';
 import { SANDBOX } from './messages/sandbox.ts';
 import { SESSIONS } from './messages/sessions.ts';
 import { STORE } from './messages/store.ts';
+import { TASK_HEADER } from './messages/task-header.ts';
 import { TASKS } from './messages/tasks.ts';
 import { VERIFY } from './messages/verify.ts';
 import { WORKSPACE } from './messages/workspace.ts';
@@ -22,6 +23,7 @@ export const CATALOGS = [
   SANDBOX,
   SESSIONS,
   STORE,
+  TASK_HEADER,
   TASKS,
   VERIFY,
   WORKSPACE,
@@ -37,6 +39,7 @@ const ALL = {
   ...SANDBOX,
   ...SESSIONS,
   ...STORE,
+  ...TASK_HEADER,
   ...TASKS,
   ...VERIFY,
   ...WORKSPACE,

@@ -3,7 +3,7 @@ import { isAbsolute } from 'node:path';
 import { ExecutorError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { NewQueueItem, RunFolder } from '../store/run-folder.ts';
-import { parseTaskHeader } from '../workspace/task-header.ts';
+import { parseTaskHeader, storedHeaderOf, type TaskHeader } from '../workspace/task-header.ts';
 
 type Message = Pick<NewQueueItem, 'dispatchId' | 'text' | 'task' | 'taskSha256'>;
 
@@ -35,25 +35,17 @@ export function readTaskFile(path: string): string {
   return text;
 }
 
-function headerOf(snapshot: string | null): ReturnType<typeof parseTaskHeader> | null {
-  try {
-    return snapshot === null ? null : parseTaskHeader(snapshot, 'the task snapshot');
-  } catch {
-    // Queued by a release that knew no headers, so its front matter means something else.
-    return null;
-  }
-}
-
 /** What a send or steer event says. Scope and checks come from the snapshot, which the agent cannot change. */
 export function messageFields(
   folder: RunFolder,
   { dispatchId, text, task, taskSha256 }: Message,
-): Message & Partial<ReturnType<typeof parseTaskHeader>> {
+): Message & Partial<TaskHeader> {
+  const snapshot = taskSha256 ? folder.readTask(taskSha256) : null;
   return {
     text,
     task,
     taskSha256: taskSha256 ?? undefined,
-    ...headerOf(taskSha256 ? folder.readTask(taskSha256) : null),
+    ...(snapshot !== null && storedHeaderOf(snapshot)),
     dispatchId,
   };
 }

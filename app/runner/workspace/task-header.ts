@@ -1,134 +1,81 @@
-import { diffChars } from 'diff';
-import { isAlias, isMap, isNode, isScalar, isSeq, type Node, parseDocument, visit } from 'yaml';
+import { isScalar, isSeq, parseDocument } from 'yaml';
 import { ExecutorError } from '../../contract/errors.ts';
-import { normalizeGlob } from './scope.ts';
+import { say } from '../../contract/say.ts';
+import { type Entry, entriesOf } from './header/entries.ts';
+import { itemsOf } from './header/items.ts';
+import { EXAMPLES, HeaderFault, type Key, lineOf } from './header/line.ts';
+import { locateHeader, refuseStraySettings } from './header/locate.ts';
+import { valuesOf } from './header/values.ts';
+
+// A header looks like YAML, but is read line by line: YAML folds two commands into one, cuts a command at a
+// quoted `#`, and takes a glob's `*` or `!` for its own, mostly without an error.
 
 export interface TaskHeader {
   scope: string[] | null;
   checks: string[] | null;
 }
 
-const KEYS = ['scope', 'checks'] as const;
-type Key = (typeof KEYS)[number];
-
-const EXAMPLES: Record<Key, string> = {
-  scope: 'scope: ["src/**", "test/**"]',
-  checks: 'checks: ["npm test"]',
-};
-
-/** A fault at an offset into the header. */
-class HeaderFault extends Error {
-  readonly offset: number;
-
-  constructor(at: Node | number, message: string) {
-    super(message);
-    this.offset = typeof at === 'number' ? at : (at.range?.[0] ?? 0);
-  }
+export interface TaskFile extends TaskHeader {
+  setup: string[];
+  /** All but the header, a title above it included. */
+  body: string;
 }
 
-/** Reads `scope` and `checks` from a task file's front matter. `path` is for messages. */
-export function parseTaskHeader(text: string, path: string): TaskHeader {
-  const lines = text.split(/\r\n|\r|\n/);
-  // Trimming also drops a byte order mark.
-  const opening = lines.findIndex((line) => line.trim() !== '');
-  if (lines[opening]?.trim() !== '---') return { scope: null, checks: null };
-  const refuse = (index: number, message: string): ExecutorError =>
-    new ExecutorError('task-header', `${path}, line ${index + 1}: ${message}`);
-
-  const closing = lines.findIndex((line, index) => index > opening && /^(---|\.\.\.)\s*$/.test(line));
-  if (closing === -1)
-    throw refuse(opening, 'the header that starts here never ends. Close it with a line of ---.');
-  // Text copied from a web page or a chat has no-break spaces.
-  const source = lines
-    .slice(opening + 1, closing)
-    .join('\n')
-    .replaceAll('\u00a0', ' ');
+/** `path` is for messages. */
+export function parseTaskHeader(text: string, path: string): TaskFile {
   try {
-    return readHeader(source);
+    return readTask(text.split(/\r\n|\r|\n/));
   } catch (error) {
     if (!(error instanceof HeaderFault)) throw error;
-    throw refuse(opening + source.slice(0, error.offset).split('\n').length, error.message);
+    const { index, problem } = error;
+    throw new ExecutorError('task-header', say('header-fault', { path, line: index + 1, problem }));
   }
 }
 
-function readHeader(source: string): TaskHeader {
-  const control = source.search(/[^\P{Cc}\t\n]/u);
-  if (control !== -1)
-    throw new HeaderFault(control, 'this line holds an invisible control character. Type it again.');
-  // The failsafe schema reads every value as text, so that `true` is a command and `2024` a folder.
-  const document = parseDocument(source, { schema: 'failsafe', prettyErrors: false });
-  visit(document, {
-    Node(_, node) {
-      const sign = isAlias(node) ? '*' : node.tag ? '!' : null;
-      if (!sign) return;
-      // A tag stands before its node's own range.
-      const offset = source.lastIndexOf(sign, node.range?.[0]);
-      throw new HeaderFault(
-        offset,
-        `YAML gives a leading ${sign} its own meaning. Put the value in quotes, as in "${sign === '*' ? '**/*.ts' : '!src/legacy/**'}".`,
-      );
-    },
+function readTask(typed: string[]): TaskFile {
+  const lines = typed.map(lineOf);
+  const block = locateHeader(lines);
+  const entries = entriesOf(block?.lines ?? []);
+  const [scope = null, setup = [], checks = null] = (['scope', 'setup', 'checks'] as const).map((key) => {
+    const entry = entries.get(key);
+    return entry && listOf(key, entry);
   });
-  const [error] = document.errors;
-  if (error) {
-    const advice = 'Indent with spaces, and put each glob and command in quotes.';
-    throw new HeaderFault(error.pos[0], `the header is not valid YAML (${error.message}). ${advice}`);
-  }
-
-  const header: TaskHeader = { scope: null, checks: null };
-  const { contents } = document;
-  if (contents === null) return header;
-  if (!isMap(contents)) {
-    throw new HeaderFault(contents, `expected a key, a colon and a space, as in ${EXAMPLES.scope}.`);
-  }
-  for (const { key, value } of contents.items) {
-    const name = String(key);
-    const meant = KEYS.find((known) => resembles(name, known));
-    // Other front matter, such as a title, is the author's own.
-    if (!meant) continue;
-    if (meant !== name.toLowerCase())
-      throw new HeaderFault(key, `unknown key "${name}". Did you mean "${meant}"?`);
-    if (header[meant]) throw new HeaderFault(key, `${meant} is given twice. Write one list.`);
-    header[meant] = readList(meant, key, value);
-  }
-  return header;
+  if (block) refuseStraySettings(lines, block, new Set(entries.keys()));
+  const rest = block && entries.size > 0 ? typed.toSpliced(block.first, block.last - block.first + 1) : typed;
+  return { scope, setup, checks, body: rest.join('\n').trim() };
 }
 
-function resembles(name: string, known: Key): boolean {
-  return diffChars(name.toLowerCase(), known, { maxEditLength: 2 }) !== undefined;
+function listOf(key: Key, entry: Entry): string[] {
+  const values = itemsOf(key, entry).flatMap((item) => valuesOf(key, item));
+  if (key === 'scope' && values.length === 0)
+    throw new HeaderFault(entry.head, say('header-empty-scope', { example: EXAMPLES.scope }));
+  return values;
 }
 
-function readList(key: Key, keyNode: Node, value: Node | null): string[] {
-  const items = isSeq(value) ? value.items : [value];
-  const texts = items.map((item) => {
-    const at = isNode(item) ? item : keyNode;
-    if (item !== null && !isScalar(item)) {
-      const advice = 'Put a value that holds ": " or starts with a bracket in quotes';
-      throw new HeaderFault(at, `${key} takes a list of text. ${advice}, as in ${EXAMPLES[key]}.`);
-    }
-    const text = String(item?.value ?? '').trim();
-    const problem = findProblem(key, text, isSeq(value));
-    if (problem) throw new HeaderFault(at, `${problem}, as in ${EXAMPLES[key]}.`);
-    return text;
-  });
-  if (texts.length === 0 && key === 'scope') {
-    throw new HeaderFault(
-      keyNode,
-      `scope is empty. Leave it out, or list what may change, as in ${EXAMPLES.scope}.`,
-    );
+/** The header of a snapshot, which an earlier release may have accepted though this one would not. */
+export function storedHeaderOf(snapshot: string): TaskHeader {
+  try {
+    const { scope, checks } = readTask(snapshot.split(/\r\n|\r|\n/));
+    return { scope, checks };
+  } catch (error) {
+    if (error instanceof HeaderFault) return asPlainYaml(snapshot);
+    throw error;
   }
-  return texts;
 }
 
-function findProblem(key: Key, text: string, inList: boolean): string | null {
-  if (text === '' || text === '!') return `${key} has an empty value. Remove it or fill it in`;
-  if (/^[“”‘’]/.test(text)) return `${text} is in curly quotes. Use straight ones`;
-  if (text.includes('\n') && (key === 'scope' || !inList)) return `${key} spans several lines. Write a list`;
-  if (key === 'checks') return null;
-  if (/[,，]|\*\s+\S/.test(text.replace(/\{.*\}/, '')))
-    return `"${text}" looks like several globs. Write a list`;
-  if (/^(\/|~\/|[a-z]:\/)|(^|\/)\.\.(\/|$)/i.test(normalizeGlob(text.replace(/^!/, '')))) {
-    return `"${text}" is not inside the worktree. Write it relative to the worktree`;
-  }
-  return null;
+/** As release 1.0 read it, except that folded commands stay on lines of their own, so that each must pass. */
+function asPlainYaml(snapshot: string): TaskHeader {
+  const text = snapshot.replace(/\r\n?/g, '\n').replaceAll('\u00a0', ' ');
+  const source = /^\s*---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s.exec(text)?.[1] ?? '';
+  const lowered = source.replace(/^\s*(scope|checks)\s*:/gim, (key) => key.toLowerCase());
+  const document = parseDocument(lowered, { schema: 'failsafe' });
+  const listAt = (key: Key): string[] | null => {
+    const node = document.errors.length === 0 ? document.get(key, true) : undefined;
+    const values = (isSeq(node) ? node.items : [node]).filter(isScalar).map(({ type, range, value }) => {
+      const written = type === 'PLAIN' && range ? lowered.slice(range[0], range[1]) : String(value);
+      return written.trim();
+    });
+    return values.length > 0 && !values.includes('') ? values : null;
+  };
+  return { scope: listAt('scope'), checks: listAt('checks') };
 }
