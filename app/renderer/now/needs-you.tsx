@@ -5,6 +5,7 @@ import { Section } from '../ui/section.tsx';
 import { PermissionCard } from './permission-card.tsx';
 import { QuestionCard } from './question-card.tsx';
 import { StaleCard } from './stale-card.tsx';
+import { UnsentSteer, useUnsentSteers } from './steer.tsx';
 
 export function NeedsYou({ sessions }: { sessions: SessionSnapshot[] }): ReactNode {
   const stale = sessions.filter((session) => session.phase === 'stale');
@@ -12,7 +13,8 @@ export function NeedsYou({ sessions }: { sessions: SessionSnapshot[] }): ReactNo
   const requests = sessions
     .flatMap((session) => session.requests.map((request) => ({ session, request })))
     .sort((a, b) => a.request.at.localeCompare(b.request.at));
-  if (requests.length + stale.length === 0) return null;
+  const unsent = useUnsentSteers();
+  if (requests.length + stale.length + unsent.length === 0) return null;
 
   return (
     <Section title={t('needs.title')}>
@@ -25,6 +27,9 @@ export function NeedsYou({ sessions }: { sessions: SessionSnapshot[] }): ReactNo
       )}
       {stale.map((session) => (
         <StaleCard key={session.id} session={session} />
+      ))}
+      {unsent.map(({ session, dispatchId }) => (
+        <UnsentSteer key={dispatchId} session={session} dispatchId={dispatchId} />
       ))}
     </Section>
   );

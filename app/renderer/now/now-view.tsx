@@ -11,7 +11,6 @@ import { NeedsYou } from './needs-you.tsx';
 import { OffPeak } from './off-peak.tsx';
 import { OutOfSight } from './out-of-sight.tsx';
 import { RunningCard } from './running-card.tsx';
-import { UnsentSteers } from './steer.tsx';
 
 const FINISHED_SHOWN = 3;
 /** Enough to find the finished ones among sessions that never ran, and today's off-peak work. */
@@ -43,7 +42,7 @@ export function NowView(): ReactNode {
         <div className="page">
           {live.length === 0 && <Empty icon="terminal" title={t('idle.title')} hint={t('idle.hint')} />}
           <NeedsYou sessions={live} />
-          <UnsentSteers />
+
           {running.length > 0 && (
             <Section title={t('run.title')}>
               {running.map((session) => (

@@ -56,7 +56,7 @@ export function SteerPrompt({
   );
 }
 
-function UnsentSteer({ session, dispatchId }: Target): ReactNode {
+export function UnsentSteer({ session, dispatchId }: Target): ReactNode {
   const [text, setText] = useSteer({ session, dispatchId });
   const action = useAction();
   // The box that was being typed in has just gone, and the typing goes on here. Enter sends nothing.
@@ -104,15 +104,10 @@ function takesSteersFor(session: SessionSnapshot | undefined, dispatchId: string
 }
 
 /** What was typed for turns that have ended since. */
-export function UnsentSteers(): ReactNode {
+export function useUnsentSteers(): Target[] {
   const sessions = usePanel((state) => state.sessions);
   const [steers] = useDraft('steers', NO_STEERS);
-  return Object.entries(steers)
-    .filter(
-      ([, { session, dispatchId, text }]) =>
-        text !== '' && !takesSteersFor(sessions.get(session.id), dispatchId),
-    )
-    .map(([key, { session, dispatchId }]) => (
-      <UnsentSteer key={key} session={session} dispatchId={dispatchId} />
-    ));
+  return Object.values(steers).filter(
+    ({ session, dispatchId, text }) => text !== '' && !takesSteersFor(sessions.get(session.id), dispatchId),
+  );
 }
