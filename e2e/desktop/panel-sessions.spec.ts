@@ -48,7 +48,8 @@ test('a hidden panel sets no timer and draws nothing, and catches up when shown'
   scriptTurns(world, { Work: [{ hold: 'hidden' }, { flood: 200 }, command('make')] });
   const id = await dispatch(world, 'Work');
   const panel = await app.openPanel();
-  await expect(card(panel, 'Work')).toBeVisible();
+  // Formatted, so the Markdown parser has finished loading.
+  await expect(card(panel, 'Work').locator('.markdown > p:not(.prose)')).toBeVisible();
   await panel.keyboard.press('Escape');
   await expect(panel.locator('[data-hidden]')).toBeAttached();
   await panel.evaluate(() => {

@@ -75,7 +75,7 @@ test('a hidden panel hears nothing of streamed text, and has it on opening', asy
   world.zcode.release('start');
   await world.zcode.held('end');
 
-  expect(await app.panel.evaluate(() => window.heard.filter((phase) => phase === 'running'))).toHaveLength(1);
+  expect(await app.panel.evaluate(() => window.heard)).toEqual([]);
   await expect((await app.openPanel()).getByText('The last word')).toBeVisible();
 });
 
