@@ -31,6 +31,8 @@ export const EXIT_CODE_OF_ERROR = {
   'gate-off': 2,
   'no-sandbox': 2,
   'not-verifiable': 2,
+  'cannot-land': 2,
+  'wrong-state': 2,
   'setup-refused': 2,
   'inside-agent': 2,
   'api-version': 2,

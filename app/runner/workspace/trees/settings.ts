@@ -3,7 +3,8 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { GitFolders } from '../../../shared/git-folder.ts';
 import { type Env, expandHome, homeOf } from '../../../shared/paths.ts';
-import { Git, recordsOf } from '../run-git.ts';
+import { configEntry, isOn, readConfig } from '../git-config.ts';
+import { Git } from '../run-git.ts';
 
 /** All of git's config that decides what a file is committed as. No other key is kept, so no token is. */
 const SHAPES_A_COMMIT =
@@ -32,12 +33,7 @@ export type Settings = z.infer<typeof Settings>;
 
 export async function readSettings(topLevel: string, folders: GitFolders, env: Env): Promise<Settings> {
   const git = new Git({ cwd: topLevel, env, variables: { GIT_DIR: folders.own } });
-  const config = new Map(
-    recordsOf(await git.text(['config', '--list', '-z'])).map((record) => {
-      const [key = '', ...lines] = record.split('\n');
-      return [key, lines.length > 0 ? lines.join('\n') : 'true'];
-    }),
-  );
+  const config = await readConfig(git);
   const home = homeOf(env);
   const userFile = (key: string, name: string): string => {
     const path = config.get(key) ?? join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git', name);
@@ -46,13 +42,13 @@ export async function readSettings(topLevel: string, folders: GitFolders, env: E
   const kept = [...config].filter(([key]) => SHAPES_A_COMMIT.test(key));
   const version = config.has('extensions.objectformat') ? '1' : '0';
   return {
-    config: [configEntry(['core.repositoryformatversion', version]), ...kept.map(configEntry)].join(''),
+    config: [configEntry(['core.repositoryformatversion', version]), ...kept.map(pinnedEntry)].join(''),
     exclude: contentOf(join(folders.common, 'info', 'exclude')),
     attributes: contentOf(join(folders.common, 'info', 'attributes')),
     userExclude: userFile('core.excludesfile', 'ignore'),
     userAttributes: userFile('core.attributesfile', 'attributes'),
     lfsFolder: resolve(folders.common, config.get('lfs.storage') ?? 'lfs'),
-    isSparse: /^(true|yes|on|1)$/i.test(config.get('core.sparsecheckout') ?? ''),
+    isSparse: isOn(config, 'core.sparsecheckout'),
     isPartial: [...config.keys()].some((key) =>
       /^(extensions\.partialclone|remote\..+\.promisor)$/.test(key),
     ),
@@ -63,10 +59,7 @@ function contentOf(path: string): string {
   return existsSync(path) ? readFileSync(path, 'latin1') : '';
 }
 
-function configEntry([key, value]: [string, string]): string {
-  const quoted = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-  const [, section, filter, name] = /^([^.]+)\.(?:(.+)\.)?([^.]+)$/s.exec(key) ?? [];
-  if (filter === undefined) return `[${section}]\n${name} = ${quoted(value)}\n`;
-  const isCommand = name !== 'required' && value !== '';
-  return `[${section} ${quoted(filter)}]\n${name} = ${quoted(isCommand ? BEFORE_A_FILTER + value : value)}\n`;
+function pinnedEntry([key, value]: [string, string]): string {
+  const isCommand = key.startsWith('filter.') && !key.endsWith('.required') && value !== '';
+  return configEntry([key, isCommand ? BEFORE_A_FILTER + value : value]);
 }
