@@ -8,6 +8,9 @@ const env = Object.fromEntries(Object.entries(process.env).filter(([, value]) =>
 // With an empty identity, electron-builder goes by CSC_NAME or the certificate in CSC_LINK.
 const realIdentity = ['-c.mac.identity=', '-c.mac.hardenedRuntime=true', '-c.mac.forceCodeSigning=true'];
 const signing = env.CSC_LINK || env.CSC_NAME ? realIdentity : [];
+// On a pull request electron-builder would skip even the ad hoc signature, yet flip the fuses, and macOS kills a
+// binary that was changed after signing. An ad hoc signature uses no secret.
+if (signing.length === 0) env.CSC_FOR_PULL_REQUEST = 'true';
 
 ensureDependencies();
 mustRun(process.execPath, ['scripts/build.mjs']);

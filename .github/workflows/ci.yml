@@ -56,7 +56,8 @@ jobs:
         run: >-
           npx vitest run --project unit
           cli/text app/main/desktop/notifications app/main/desktop/popover app/main/desktop/live-sessions
-          app/shared/scope app/shared/task-header app/runner/gate/review app/runner/offpeak
+          app/runner/workspace/scope app/runner/workspace/task-header app/runner/gate/review
+          app/runner/funding/offpeak app/runner/base/proxy
       - name: The built CLI starts and stops a host
         if: runner.os == 'Windows'
         env:
@@ -117,6 +118,9 @@ jobs:
           WIN_CSC_LINK: ${{ github.ref_type == 'tag' && secrets.WIN_CSC_LINK || '' }}
           WIN_CSC_KEY_PASSWORD: ${{ github.ref_type == 'tag' && secrets.WIN_CSC_KEY_PASSWORD || '' }}
         run: npm run package -- "-c.extraMetadata.homepage=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY"
+      - name: The app's signature holds
+        if: runner.os == 'macOS'
+        run: codesign --verify --deep --strict release/mac-arm64/zcode-executor.app
       - name: The packaged CLI sets itself up, and starts and stops a host
         env:
           CLI: ${{ matrix.cli }}

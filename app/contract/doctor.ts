@@ -1,3 +1,4 @@
+import type { Message } from './message.ts';
 import type { OffPeakHealth } from './offpeak.ts';
 
 export type Tier = 'fast' | 'strong';
@@ -19,8 +20,11 @@ export interface TierModel {
 interface SourceReport {
   ok: boolean;
   providerCount: number;
-  error: string | null;
+  error: Message | null;
 }
+
+/** A failed step that keeps a later one from being checked. `review` fails on a broken `config.json`. */
+export type DoctorStep = 'zcode' | 'config' | 'review' | 'handshake';
 
 /** Each `error` names the cause and the remedy. */
 export interface DoctorReport {
@@ -30,9 +34,10 @@ export interface DoctorReport {
     ok: boolean;
     path: string | null;
     version: string | null;
+    /** The App's version alone, such as `3.12`. */
     minVersion: string;
     builtinConfigPath: string | null;
-    error: string | null;
+    error: Message | null;
   };
   config: {
     ok: boolean;
@@ -44,26 +49,39 @@ export interface DoctorReport {
       personal: SourceReport;
       legacy: SourceReport;
     };
-    error: string | null;
+    error: Message | null;
   };
   handshake: {
     ok: boolean;
     skipped: boolean;
+    blockedBy: DoctorStep | null;
     providerId: string | null;
     tiers: Record<Tier, TierModel | null> | null;
-    warnings: string[];
-    error: string | null;
+    warnings: Message[];
+    error: Message | null;
   };
   review: {
     enabled: boolean | null;
     fastScreen: 'jev' | 'zcode' | null;
     jevConfigured: boolean | null;
     pipeline: string[] | null;
-    /** The user's own ZCode allow rules, which skip the gate. */
-    bypasses: string[];
-    error: string | null;
+    /** The user's own ZCode allow rules and hooks, and those of its plugins, which skip the gate. */
+    bypasses: Message[];
+    error: Message | null;
   };
-  offpeak: OffPeakHealth;
+  proxy: {
+    ok: boolean;
+    /** Without its user and password. Null for a direct connection. */
+    url: string | null;
+    /** The variable or file that gave it. */
+    source: string | null;
+    noProxy: string | null;
+    caFile: string | null;
+    /** With `ok`, only a warning. */
+    error: Message | null;
+  };
+  /** With `blockedBy`, its state says nothing about the account or the service. */
+  offpeak: OffPeakHealth & { blockedBy: DoctorStep | null };
 }
 
 export interface ModelListing {
@@ -71,7 +89,7 @@ export interface ModelListing {
   providers: {
     providerId: string;
     selected: boolean;
-    models: (TierModel & { thoughtLevels: string[]; disabledReason: string | null; tier: Tier | null })[];
+    models: (TierModel & { thoughtLevels: string[]; disabledReason: Message | null; tier: Tier | null })[];
   }[];
-  warnings: string[];
+  warnings: Message[];
 }

@@ -1,3 +1,5 @@
+import type { Message } from './message.ts';
+
 export const INSTALL_PARTS = ['cli', 'skill'] as const;
 export type InstallPart = (typeof INSTALL_PARTS)[number];
 
@@ -13,7 +15,7 @@ export interface InstallItem {
    */
   state: 'missing' | 'installed' | 'outdated' | 'provided' | 'conflict' | 'removed' | 'failed';
   /** Why it failed. */
-  reason?: string;
+  reason?: Message;
 }
 
 export interface InstallReport {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Message } from './message.ts';
 
 const time = z.string().nullable().default(null);
 
@@ -30,7 +31,7 @@ export interface OffPeakHealth {
   layer: 'credentials' | 'builtin' | 'server' | 'chain' | null;
   expected: string | null;
   actual: string | null;
-  reason: string | null;
+  reason: Message | null;
   logid: string | null;
   appVersion: string | null;
   verifiedAppVersion: string;
@@ -42,6 +43,6 @@ export interface Quota {
   canTakeNumber: boolean | null;
   nextTakeAt: string | null;
   state: OffPeakVerdict;
-  reason: string | null;
-  warnings: string[];
+  reason: Message | null;
+  warnings: Message[];
 }

@@ -5,6 +5,10 @@ import { DOCTOR } from './messages/doctor.ts';
 import { FUNDING } from './messages/funding.ts';
 import { GATE } from './messages/gate.ts';
 import { GENERAL } from './messages/general.ts';
+import { HOST } from './messages/host.ts';
+import { INSTALL } from './messages/install.ts';
+import { OFFPEAK } from './messages/offpeak.ts';
+import { PROVIDERS } from './messages/providers.ts';
 import { SANDBOX } from './messages/sandbox.ts';
 import { SESSIONS } from './messages/sessions.ts';
 import { STORE } from './messages/store.ts';
@@ -20,6 +24,10 @@ export const CATALOGS = [
   FUNDING,
   GATE,
   GENERAL,
+  PROVIDERS,
+  OFFPEAK,
+  INSTALL,
+  HOST,
   SANDBOX,
   SESSIONS,
   STORE,
@@ -36,6 +44,10 @@ const ALL = {
   ...FUNDING,
   ...GATE,
   ...GENERAL,
+  ...PROVIDERS,
+  ...OFFPEAK,
+  ...INSTALL,
+  ...HOST,
   ...SANDBOX,
   ...SESSIONS,
   ...STORE,

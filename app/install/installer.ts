@@ -1,7 +1,9 @@
 import { cpSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { ExecutorError, messageOf } from '../contract/errors.ts';
+import { ExecutorError, messageOf, SaidError } from '../contract/errors.ts';
 import type { InstallItem, InstallPart, InstallReport } from '../contract/install.ts';
+import { speakerOf, verbatim } from '../contract/message.ts';
+import { INSTALL } from '../contract/messages/install.ts';
 import { VERSION } from '../contract/version.ts';
 import { type Env, homeOf } from '../shared/paths.ts';
 import { skillPlaces } from './agents.ts';
@@ -9,6 +11,9 @@ import { batchLauncher, entryOf, shellLauncher } from './launchers.ts';
 import { isPassing, type Origin, PROGRAM } from './origin.ts';
 import { type Entry, isOnDisk, isTaken, Receipt } from './receipt.ts';
 import { addToPath, commandOnPath, isSameFile, launcherFolder, leadsTo } from './search-path.ts';
+
+// Not the whole catalog, since the CLI loads this file.
+const say = speakerOf(INSTALL);
 
 /** A path that we would fill, and whatever else already does its job. */
 interface Place {
@@ -22,7 +27,11 @@ function attempt(item: InstallItem, change: () => void): InstallItem {
     change();
     return item;
   } catch (error) {
-    return { ...item, state: 'failed', reason: messageOf(error) };
+    return {
+      ...item,
+      state: 'failed',
+      reason: error instanceof SaidError ? error.said : verbatim(messageOf(error)),
+    };
   }
 }
 
@@ -49,8 +58,7 @@ export class Installer {
 
   install(parts: readonly InstallPart[]): InstallReport {
     if (isPassing(this.#origin)) {
-      const cause = 'macOS is running the app from a temporary place, where no link could find it again.';
-      throw new ExecutorError('setup-refused', `${cause} Move it to Applications, and open it from there.`);
+      throw new ExecutorError('setup-refused', say('install-from-passing-place'));
     }
     // One by one, since one agent's skills folder can be a link to another's.
     const items = this.#places().map((place) => {
@@ -129,7 +137,7 @@ export class Installer {
   #make(place: Pick<Entry, 'part' | 'path'>): void {
     const wanted = this.#wanted(place);
     const target = place.part === 'cli' ? entryOf(this.#origin) : this.#bundledSkill;
-    if (!existsSync(target)) throw new Error(`${target} is missing. Install ${PROGRAM} again`);
+    if (!existsSync(target)) throw new SaidError(say('install-incomplete', { path: target }));
     if (wanted.content === this.#copiedSkill) {
       rmSync(this.#copiedSkill, { recursive: true, force: true });
       cpSync(this.#bundledSkill, this.#copiedSkill, { recursive: true });

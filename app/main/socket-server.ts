@@ -6,6 +6,7 @@ import { isMethod } from '../contract/api.ts';
 import { ExecutorError, toErrorBody } from '../contract/errors.ts';
 import { CallFrame, type ReplyFrame } from '../contract/frames.ts';
 import { LIMITS } from '../contract/limits.ts';
+import { say } from '../contract/say.ts';
 import { API_VERSION, VERSION } from '../contract/version.ts';
 import { HostStoppingError } from '../runner/api/context.ts';
 import type { Runner } from '../runner/runner.ts';
@@ -26,15 +27,9 @@ function readCall(socket: Socket): Promise<CallFrame> {
         if (line === undefined) return;
         const frame = parseJson(line, CallFrame);
         if (frame) resolve(frame);
-        else
-          reject(
-            new ExecutorError(
-              'usage',
-              'The call is not one line of JSON with "apiVersion", "method" and "params".',
-            ),
-          );
+        else reject(new ExecutorError('usage', say('call-malformed')));
       } catch {
-        reject(new ExecutorError('limit', 'The call is over 8 MiB. Send less, or put the bulk in a file.'));
+        reject(new ExecutorError('limit', say('call-too-large')));
       }
       socket.off('data', onData);
     };
@@ -43,11 +38,10 @@ function readCall(socket: Socket): Promise<CallFrame> {
 }
 
 function versionMismatch(theirs: number): ExecutorError {
-  const remedy =
-    theirs > API_VERSION
-      ? 'is older than this command. Run `zcode-executor quit` once its work has ended, and update the app if it is installed'
-      : 'is newer than this command. Update the command, or run `zcode-executor setup` from the app to use the one that it brings';
-  return new ExecutorError('api-version', `The running host (version ${VERSION}) ${remedy}.`);
+  return new ExecutorError(
+    'api-version',
+    say(theirs > API_VERSION ? 'host-older' : 'host-newer', { version: VERSION }),
+  );
 }
 
 async function serve(socket: Socket, runner: Runner): Promise<void> {

@@ -1,9 +1,10 @@
+import type { Worded } from '../../app/contract/message.ts';
 import type { OffPeakHealth } from '../../app/contract/offpeak.ts';
 import { defineCommand, EXIT } from '../command.ts';
 import { doctorLines, modelLines, offPeakHealthLines, quotaLine } from '../text/diagnose.ts';
 
 /** For stderr, which is all that a cron job keeps. */
-function offPeakWarnings({ state, reason, appVersion, verifiedAppVersion }: OffPeakHealth): string[] {
+function offPeakWarnings({ state, reason, appVersion, verifiedAppVersion }: Worded<OffPeakHealth>): string[] {
   const warnings = state === 'changed' && reason ? [reason] : [];
   if (!appVersion || appVersion === verifiedAppVersion) return warnings;
   return [

@@ -1,4 +1,5 @@
 import type { DoctorReport, ModelListing } from '../../app/contract/doctor.ts';
+import type { Worded } from '../../app/contract/message.ts';
 import type { OffPeakHealth, OffPeakVerdict, Quota } from '../../app/contract/offpeak.ts';
 import { columns, lines, localTime, next, plural, withReason } from './format.ts';
 
@@ -25,7 +26,7 @@ export function offPeakHealthLines({
   expected,
   actual,
   logid,
-}: OffPeakHealth): string[] {
+}: Worded<OffPeakHealth>): string[] {
   const [mark, verdict] = VERDICTS[state];
   return step(
     mark,
@@ -38,7 +39,7 @@ export function offPeakHealthLines({
   );
 }
 
-function providerLines({ ok, error, providerCount, sources }: DoctorReport['config']): string[] {
+function providerLines({ ok, error, providerCount, sources }: Worded<DoctorReport['config']>): string[] {
   const { account, personal, legacy } = sources;
   const source = (name: string, { providerCount: count, error: fault }: typeof legacy): string =>
     `${name}: ${fault && fault !== error ? fault : count}`;
@@ -54,7 +55,13 @@ function providerLines({ ok, error, providerCount, sources }: DoctorReport['conf
   );
 }
 
-function handshakeLines({ ok, skipped, error, providerId, tiers }: DoctorReport['handshake']): string[] {
+function handshakeLines({
+  ok,
+  skipped,
+  error,
+  providerId,
+  tiers,
+}: Worded<DoctorReport['handshake']>): string[] {
   if (skipped) return step('skip', 'Handshake', error ?? NOT_REACHED);
   return step(
     ok ? 'ok' : 'FAIL',
@@ -65,7 +72,7 @@ function handshakeLines({ ok, skipped, error, providerId, tiers }: DoctorReport[
   );
 }
 
-function reviewLines({ pipeline, bypasses, error }: DoctorReport['review']): string[] {
+function reviewLines({ pipeline, bypasses, error }: Worded<DoctorReport['review']>): string[] {
   if (!pipeline) return step('FAIL', 'Review', withReason('cannot be told', error));
   return step(
     bypasses.length > 0 || error ? 'warn' : 'ok',
@@ -76,17 +83,36 @@ function reviewLines({ pipeline, bypasses, error }: DoctorReport['review']): str
   );
 }
 
-export function doctorLines({ ok, host, zcode, config, handshake, review, offpeak }: DoctorReport): string[] {
+function proxyLines({ ok, url, source, noProxy, caFile, error }: Worded<DoctorReport['proxy']>): string[] {
+  const mark = error ? 'warn' : 'ok';
+  return step(
+    ok ? mark : 'FAIL',
+    'Proxy',
+    url ? `${url}, from ${source}` : 'none',
+    url && noProxy && `not for: ${noProxy}`,
+    caFile && `certificates: ${caFile}`,
+    error,
+  );
+}
+
+export function doctorLines({
+  ok,
+  host,
+  zcode,
+  config,
+  handshake,
+  review,
+  proxy,
+  offpeak,
+}: Worded<DoctorReport>): string[] {
   return lines(
     step('ok', 'Host', `${host.mode} ${host.version}, pid ${host.pid}`),
     step(zcode.ok ? 'ok' : 'FAIL', 'ZCode', zcode.error ?? lines(zcode.version, zcode.path).join(' at ')),
     zcode.ok ? providerLines(config) : step('skip', 'Providers', NOT_REACHED),
     handshakeLines(handshake),
     reviewLines(review),
-    // Its reason would only repeat the failure above.
-    handshake.ok || offpeak.state === 'ok'
-      ? offPeakHealthLines(offpeak)
-      : step('skip', 'Off-peak', NOT_REACHED),
+    proxyLines(proxy),
+    offpeak.blockedBy ? step('skip', 'Off-peak', NOT_REACHED) : offPeakHealthLines(offpeak),
     '',
     ok
       ? next(['new --cwd <worktree>', 'make a session'])
@@ -100,14 +126,14 @@ export function quotaLine({
   canTakeNumber,
   nextTakeAt,
   reason,
-}: Quota): string {
+}: Worded<Quota>): string {
   const used = `Off-peak tickets taken by this tool today: ${usedToday} of about ${estimatedDailyLimit}.`;
   if (canTakeNumber) return `${used} One can be taken now, with \`send --offpeak\`.`;
   if (nextTakeAt) return `${used} The next can be taken at ${localTime(nextTakeAt)}.`;
   return `${used} ${reason ?? 'None can be taken now.'}`;
 }
 
-export function modelLines({ providers }: ModelListing): string[] {
+export function modelLines({ providers }: Worded<ModelListing>): string[] {
   return providers.flatMap(({ providerId, selected, models }) => [
     selected ? `${providerId} (selected)` : providerId,
     ...columns(

@@ -49,7 +49,7 @@ test('credentials reach neither the agent nor the log, and ZCode sees no login',
   expect(given).toMatchObject({
     PATH: world.env.PATH,
     ZCODE_HTTP_PROXY: env.HTTPS_PROXY,
-    ZCODE_NO_PROXY: env.NO_PROXY,
+    ZCODE_NO_PROXY: '.corp.invalid,localhost,127.0.0.1,[::1]',
   });
   expect(world.zcode.toolOutputs()[1].trim()).toBe('pw-S3CRET-3');
   const stored = JSON.stringify(readTree(join(world.dataDir, 'runs')));

@@ -28,7 +28,13 @@ test.each([
 
   const report = await world.run(['doctor', '--json']);
   expect(report.code).toBe(1);
-  expect(report.json).toMatchObject({ ok: false, handshake: { skipped: true } });
+  expect(report.json).toMatchObject({
+    ok: false,
+    zcode: { minVersion: '3.12' },
+    handshake: { skipped: true, blockedBy: step },
+  });
+  // Only a broken config.json leaves off-peak able to work.
+  expect(report.json.offpeak.blockedBy).toBe(step === 'review' ? null : step);
   const failed = ['zcode', 'config', 'handshake', 'review'].filter((name) => report.json[name].error);
   expect(failed).toEqual([step]);
   expect(timesIn((await world.run(['doctor'])).stdout, message)).toBe(1);

@@ -3,7 +3,7 @@ import { LIMITS } from '../../contract/limits.ts';
 import type { OffPeakRecord, Quota } from '../../contract/offpeak.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { factLine, formatMoment } from '../i18n/format.ts';
-import { t } from '../i18n/translate.ts';
+import { t, word } from '../i18n/translate.ts';
 import { titleOf, waitsForTicket } from '../state/sessions.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
@@ -58,7 +58,7 @@ function describeQuota(quota: Quota): string {
       ? t('offpeak.available')
       : quota.nextTakeAt
         ? t('offpeak.next', { time: formatMoment(quota.nextTakeAt) })
-        : quota.reason,
+        : word(quota.reason),
   );
 }
 

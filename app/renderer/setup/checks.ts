@@ -1,4 +1,5 @@
 import type { DoctorReport } from '../../contract/doctor.ts';
+import type { Message } from '../../contract/message.ts';
 import { factLine } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 
@@ -6,8 +7,8 @@ export interface Finding {
   status: 'ok' | 'warning' | 'failed' | 'skipped';
   /** What was found or, for a problem, what to do about it. */
   summary: string;
-  /** The host's own words, which are always English. */
-  details?: (string | null)[];
+  /** The host's own words. */
+  details?: (Message | null)[];
 }
 
 function zcodeApp({ zcode }: DoctorReport): Finding {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { t } from '../i18n/translate.ts';
+import { t, word } from '../i18n/translate.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon, type IconProps } from '../ui/icon.tsx';
@@ -16,7 +16,7 @@ const ICONS: Record<Finding['status'], IconProps> = {
 
 function CheckRow({ title, finding }: { title: string; finding: Finding | null }): ReactNode {
   const fine = finding?.status === 'ok';
-  const details = finding?.details?.filter(Boolean).join('\n');
+  const details = finding?.details?.filter(Boolean).map(word).join('\n');
   return (
     <li className="item check">
       {finding ? (
@@ -30,11 +30,7 @@ function CheckRow({ title, finding }: { title: string; finding: Finding | null }
           {fine && <span className="meta clip">{finding.summary}</span>}
         </p>
         {finding && !fine && <p className="fix">{finding.summary}</p>}
-        {details && (
-          <p className="meta prose" lang="en">
-            {details}
-          </p>
-        )}
+        {details && <p className="meta prose">{details}</p>}
       </div>
     </li>
   );

@@ -56,7 +56,7 @@ export const create: Handler<'create'> = async (context, params, caller) => {
   context.registry.put(entry);
   context.sessions.announce(entry.id);
   const notIsolated = `${cwd} is not a linked git worktree, so the agent's changes are not kept apart from your own.`;
-  return { entry, warnings: [...(folder.isWorktree ? [] : [notIsolated]), ...model.warnings] };
+  return { entry, warnings: [...(folder.isWorktree ? [] : [notIsolated]), ...model.warnings.map(String)] };
 };
 
 export const remove: Handler<'remove'> = (context, { id }, caller) => {

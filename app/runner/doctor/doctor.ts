@@ -1,5 +1,5 @@
-import type { DoctorReport } from '../../contract/doctor.ts';
-import { messageOf } from '../../contract/errors.ts';
+import type { DoctorReport, DoctorStep } from '../../contract/doctor.ts';
+import { saidOf } from '../../contract/errors.ts';
 import { type Env, homeOf } from '../../shared/paths.ts';
 import type { Handler } from '../api/context.ts';
 import { checkOffPeak } from '../funding/offpeak/health.ts';
@@ -11,11 +11,12 @@ import { retryKeychain } from '../zcode/providers/keychain.ts';
 import { findBypasses } from './bypasses.ts';
 import { checkHandshake } from './handshake.ts';
 import { checkProviders } from './providers.ts';
+import { checkProxy } from './proxy.ts';
 
 const NO_HANDSHAKE = { ok: false, skipped: true, providerId: null, tiers: null, warnings: [], error: null };
 
 function checkZcode(env: Env): DoctorReport['zcode'] {
-  const minVersion = `ZCode App ${MIN_APP_VERSION} or later`;
+  const minVersion = MIN_APP_VERSION;
   try {
     const { script, appVersion, builtinConfigPath } = findZcode(env);
     readBuiltin(builtinConfigPath);
@@ -27,23 +28,20 @@ function checkZcode(env: Env): DoctorReport['zcode'] {
       version: null,
       minVersion,
       builtinConfigPath: null,
-      error: messageOf(error),
+      error: saidOf(error),
     };
   }
 }
 
 /** Reads the config only: neither the review model nor Jev is called. */
-function checkReview(
-  dataDir: string,
-  home: string,
-): { config: Config | null; review: DoctorReport['review'] } {
-  const bypasses = findBypasses(home);
+function checkReview(dataDir: string, env: Env): { config: Config | null; review: DoctorReport['review'] } {
+  const bypasses = findBypasses(env);
   let config: Config;
   try {
-    config = loadConfig(dataDir, home);
+    config = loadConfig(dataDir, homeOf(env));
   } catch (error) {
     const unknown = { enabled: null, fastScreen: null, jevConfigured: null, pipeline: null };
-    return { config: null, review: { ...unknown, bypasses, error: messageOf(error) } };
+    return { config: null, review: { ...unknown, bypasses, error: saidOf(error) } };
   }
   const { enabled, jev } = config.review;
   const jevConfigured = jev.apiKey !== undefined;
@@ -53,19 +51,28 @@ function checkReview(
   return { config, review: { enabled, fastScreen, jevConfigured, pipeline, bypasses, error: null } };
 }
 
+function firstFailed(...steps: [DoctorStep, ok: boolean][]): DoctorStep | null {
+  return steps.find(([, ok]) => !ok)?.[0] ?? null;
+}
+
 /** A step that needs an earlier one is skipped when that fails, so that each fault is reported once. */
 export const doctor: Handler<'doctor'> = async (context, _params, caller) => {
   const env = await context.envs.of(caller);
   retryKeychain();
   const zcode = checkZcode(env);
-  const { config, review } = checkReview(context.dataDir, homeOf(env));
+  const { config, review } = checkReview(context.dataDir, env);
   const catalog = zcode.ok ? await readCatalog(env) : null;
   const { report, selection } = await checkProviders(env, catalog, config);
   const probe = { runtime: context, env, signal: AbortSignal.any([caller.signal, context.stopping]) };
+  const blockedBy = firstFailed(['zcode', zcode.ok], ['config', report.ok], ['review', config !== null]);
+  const proxy = await checkProxy(env);
   const handshake =
-    catalog && config && selection ? await checkHandshake(probe, catalog, config, selection) : NO_HANDSHAKE;
+    catalog && config && selection
+      ? await checkHandshake(probe, catalog, config, selection)
+      : { ...NO_HANDSHAKE, blockedBy };
   const offpeak = await checkOffPeak(probe);
-  const ok = handshake.ok && offpeak.state !== 'changed';
+  const inTheWay = offpeak.state === 'ok' ? null : (blockedBy ?? firstFailed(['handshake', handshake.ok]));
+  const ok = handshake.ok && proxy.ok && offpeak.state !== 'changed';
   return context.secrets.scrubData({
     ok,
     host: context.info,
@@ -73,6 +80,7 @@ export const doctor: Handler<'doctor'> = async (context, _params, caller) => {
     config: report,
     handshake,
     review,
-    offpeak,
+    proxy,
+    offpeak: { ...offpeak, blockedBy: inTheWay },
   });
 };

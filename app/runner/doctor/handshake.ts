@@ -1,9 +1,11 @@
 import type { DoctorReport, TierModel } from '../../contract/doctor.ts';
-import { ExecutorError, messageOf, toErrorBody } from '../../contract/errors.ts';
+import { ExecutorError, SaidError, saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import { within } from '../base/awake-timer.ts';
 import type { Config } from '../store/config.ts';
 import type { AppServer } from '../zcode/app-server.ts';
-import { Conversation } from '../zcode/conversation.ts';
+import { Conversation, deniedTools } from '../zcode/conversation.ts';
 import type { Catalog, Selection } from '../zcode/providers/catalog.ts';
 import { accessIn, type ModelAccess } from '../zcode/providers/choose.ts';
 import type { Model } from '../zcode/providers/provider.ts';
@@ -24,17 +26,14 @@ async function openSession(
   const settings = { cwd, modelId, reasoningLevel, toolDenylist: null, persistence: 'deferred' as const };
   try {
     const conversation = await within(CREATE_LIMIT_MS, Conversation.open(server.rpc, settings, null));
-    if (!conversation) throw new Error(`no answer in ${CREATE_LIMIT_MS / 1000} s`);
+    if (!conversation) throw new SaidError(say('doctor-no-answer', { seconds: CREATE_LIMIT_MS / 1000 }));
     await conversation.close();
     return conversation.snapshot.settings?.model?.available
       .filter(({ ref }) => ref.providerId === OWN_PROVIDER_ID)
       .map(({ ref }) => ref.modelId);
   } catch (error) {
     if (error instanceof ExecutorError) throw error;
-    throw new ExecutorError(
-      'zcode-failed',
-      `ZCode started, but did not open a session: ${messageOf(error)}. Update the ZCode App and zcode-executor. ZCode's log is in ~/.zcode/cli/log.`,
-    );
+    throw new ExecutorError('zcode-failed', say('doctor-no-session', { cause: saidOf(error) }));
   }
 }
 
@@ -50,7 +49,9 @@ export async function checkHandshake(
     model && { providerId: provider.id, modelId: model.id, label: model.label };
   const tiers = { fast: describe(assigned.fast), strong: describe(assigned.strong) };
   const warnings = [...selection.warnings, ...assigned.warnings];
-  let error: string | null = null;
+  const barred = config.extraTools.filter((tool) => deniedTools(null).includes(tool));
+  warnings.push(...barred.map((tool) => say('doctor-tool-barred', { tool })));
+  let error: Message | null = null;
   try {
     const access = accessIn(catalog, config, {
       provider: provider.id,
@@ -62,10 +63,20 @@ export async function checkHandshake(
       openSession(server, access, cwd),
     );
     const missing = usableModels(provider).filter(({ id }) => offered && !offered.includes(id));
-    warnings.push(...missing.map(({ id }) => `ZCode does not offer ${id}, which ${provider.id} lists.`));
+    warnings.push(
+      ...missing.map(({ id }) => say('doctor-model-not-offered', { model: id, provider: provider.id })),
+    );
   } catch (failure) {
     probe.signal.throwIfAborted();
-    error = toErrorBody(failure).message;
+    error = saidOf(failure);
   }
-  return { ok: error === null, skipped: false, providerId: provider.id, tiers, warnings, error };
+  return {
+    ok: error === null,
+    skipped: false,
+    blockedBy: null,
+    providerId: provider.id,
+    tiers,
+    warnings,
+    error,
+  };
 }

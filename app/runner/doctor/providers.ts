@@ -1,5 +1,6 @@
 import type { DoctorReport } from '../../contract/doctor.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { Config } from '../store/config.ts';
 import {
@@ -39,12 +40,12 @@ async function describeAccount(env: Env, catalog: Catalog | null): Promise<Sourc
 function select(
   catalog: Catalog | null,
   config: Config | null,
-): { selection: Selection | null; error: string | null } {
+): { selection: Selection | null; error: Message | null } {
   try {
     if (catalog?.providers.length === 0) throw noProviderError(catalog);
     return { selection: catalog && config && selectProvider(catalog, config.preferredProvider), error: null };
   } catch (error) {
-    return { selection: null, error: messageOf(error) };
+    return { selection: null, error: saidOf(error) };
   }
 }
 

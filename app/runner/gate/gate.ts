@@ -4,6 +4,7 @@ import { homeOf } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import { commandStatusOf } from '../journal/tool-calls.ts';
 import type { ZcodeEvent } from '../zcode/protocol.ts';
+import { proxySettingOf } from '../zcode/proxy-setting.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { httpTransport, JEV_ENDPOINT, type JevTransport } from './jev/transport.ts';
 import { checkRedLines, type RedLineCheck } from './red-lines/check.ts';
@@ -39,7 +40,11 @@ export class Gate {
 
   constructor(
     context: GateContext,
-    jevTransport: JevTransport = httpTransport(JEV_ENDPOINT, context.config.review.jev.proxy),
+    jevTransport: JevTransport = httpTransport(
+      JEV_ENDPOINT,
+      context.config.review.jev.proxy,
+      proxySettingOf(context.env),
+    ),
   ) {
     this.#context = context;
     this.#shell = new ShellTracker(

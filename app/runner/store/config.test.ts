@@ -89,6 +89,10 @@ test.each([
   ['a stray comma', '{\n"tiers": {},\n}', /not valid JSON at line 3/],
   ['a key without quotes', `{"review":{"jev":{"apiKey":${JEV_KEY}}}}`, /not valid JSON/],
   ['a list', '[]', /expected object/],
+  ['GBK', Buffer.from('{"sensitive":["\xb9\xa4\xd7\xca"]}', 'latin1'), /not UTF-8 text.*save it as UTF-8/],
+  ['Latin-1', Buffer.from('{"allowedRoots":["~/caf\xe9"]}', 'latin1'), /not UTF-8 text/],
+  ['UTF-16 without its mark', Buffer.from('{}', 'utf16le'), /not UTF-8 text/],
+  ['a pattern in passEnv', '{"passEnv":["AWS_*"]}', /passEnv\[0\]: expected a variable's name/],
   ['UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /save it as UTF-8/],
 ])('names %s', (_, text, message) => {
   expect(refusal(() => load(text))).toMatch(message);

@@ -1,7 +1,10 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { ExecutorError, errnoOf, messageOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import { expandHome } from '../../shared/paths.ts';
 
 export const DEFAULT_REVIEW_THOUGHT = 'low';
@@ -67,38 +70,35 @@ export type Config = z.infer<ReturnType<typeof schemaFor>>;
 
 const schemas = new Map<string, ReturnType<typeof schemaFor>>();
 
-function broken(path: string, problem: string): ExecutorError {
-  return new ExecutorError(
-    'config',
-    `${path}: ${problem}. Correct the file, or delete it to use the defaults.`,
-  );
+function broken(path: string, problem: Message): ExecutorError {
+  return new ExecutorError('config', say('config-broken', { path, problem }));
 }
 
-function describeIssue(issue: z.core.$ZodIssue): string {
+function describeIssue(issue: z.core.$ZodIssue): Message {
   const path = z.core.toDotPath(issue.path);
-  if (issue.code !== 'unrecognized_keys') return `${path || 'the file'}: ${issue.message}`;
-  return `unknown key ${issue.keys.map((key) => `"${path ? `${path}.` : ''}${key}"`).join(', ')}`;
+  if (issue.code !== 'unrecognized_keys')
+    return say('config-bad-value', { key: path || say('config-whole-file'), expected: issue.message });
+  return say('config-unknown-key', {
+    keys: issue.keys.map((key) => `"${path ? `${path}.` : ''}${key}"`).join(', '),
+  });
 }
 
 function parseJson(path: string, bytes: Buffer): unknown {
+  if (!isUtf8(bytes) || bytes.includes(0)) throw broken(path, say('config-not-utf8'));
   const text = new TextDecoder().decode(bytes);
-  if (text.includes('\0')) throw broken(path, 'it is not UTF-8 text (UTF-16?); save it as UTF-8');
   try {
     return JSON.parse(text.trim() === '' ? '{}' : text);
   } catch (error) {
     // The engine's message can quote the text around the fault, which may be a key.
     const position = /at position (\d+)/.exec(messageOf(error))?.[1];
-    const line = position ? ` at line ${text.slice(0, Number(position)).split('\n').length}` : '';
-    throw broken(path, `it is not valid JSON${line} (look for a comment, a stray comma or a curly quote)`);
+    const line = text.slice(0, Number(position)).split('\n').length;
+    throw broken(path, position ? say('config-not-json-at', { line }) : say('config-not-json'));
   }
 }
 
 /** Checks and reads through one descriptor, so that the file cannot be swapped in between. */
 function readOwnerOnly(path: string): Buffer {
-  const refusal = new ExecutorError(
-    'config',
-    `${path} holds a Jev key, so it must be a regular file (not a link) that only you can read. Run: chmod 600 '${path}'`,
-  );
+  const refusal = new ExecutorError('config', say('config-shared', { path }));
   let descriptor: number;
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW);
@@ -126,14 +126,21 @@ export function loadConfig(dataDir: string, home: string): Config {
   schemas.set(`${dataDir}\0${home}`, schema);
   const parse = (bytes: Buffer): Config => {
     const parsed = schema.safeParse(parseJson(path, bytes));
-    if (!parsed.success) throw broken(path, parsed.error.issues.map(describeIssue).join('; '));
+    if (!parsed.success)
+      throw broken(
+        path,
+        parsed.error.issues
+          .map(describeIssue)
+          .reduce((first, second) => say('config-problems', { first, second })),
+      );
     return parsed.data;
   };
   let bytes = Buffer.alloc(0);
   try {
     bytes = readFileSync(path);
   } catch (error) {
-    if (errnoOf(error) !== 'ENOENT') throw broken(path, `it cannot be read (${errnoOf(error)})`);
+    if (errnoOf(error) !== 'ENOENT')
+      throw broken(path, say('config-unreadable', { errno: String(errnoOf(error)) }));
   }
   const config = parse(bytes);
   return config.review.jev.apiKey ? parse(readOwnerOnly(path)) : config;

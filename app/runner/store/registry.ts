@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { ExecutorError } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import { SessionEntry } from '../../contract/sessions.ts';
 import { parseJson, readText, writeJson } from './files.ts';
 
@@ -33,15 +34,9 @@ export class Registry {
     const entry = this.#entry(id);
     if (entry) return entry;
     if (this.has(id)) {
-      throw new ExecutorError(
-        'storage',
-        `The entry for ${id} in ${this.#path} is damaged. Correct it or delete it.`,
-      );
+      throw new ExecutorError('storage', say('registry-entry-damaged', { id, path: this.#path }));
     }
-    throw new ExecutorError(
-      'unknown-session',
-      `There is no session ${id}. Run \`zcode-executor list\` for the ids (x_…).`,
-    );
+    throw new ExecutorError('unknown-session', say('session-unknown', { id }));
   }
 
   /** As of the last read. */
@@ -106,10 +101,7 @@ export class Registry {
     if (stamp === this.#stamp) return;
     const file = parseJson(readText(this.#path) ?? '{"sessions":{}}', RegistryFile);
     if (!file) {
-      throw new ExecutorError(
-        'storage',
-        `The session registry ${this.#path} is damaged, and was left as it is. Repair its JSON, or move it away to start an empty one.`,
-      );
+      throw new ExecutorError('storage', say('registry-damaged', { path: this.#path }));
     }
     this.#file = file;
     this.#stamp = stamp;

@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
+import { SaidError } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import type { ZcodeInstall } from './install.ts';
 import { type BuiltinProvider, readBuiltin } from './providers/builtin.ts';
 import { reasoningLevelFor } from './providers/tiers.ts';
@@ -15,7 +17,7 @@ export interface AccountProvider extends BuiltinProvider {
   thoughtLevels(modelId: string): string[];
 }
 
-export class NotAcknowledgedError extends Error {}
+export class NotAcknowledgedError extends SaidError {}
 
 /** Null when the table has no such entry, or no revision to refer to. */
 export function findAccountProvider({ builtinConfigPath }: ZcodeInstall, id: string): AccountProvider | null {
@@ -48,9 +50,7 @@ export async function entitle(rpc: Rpc, provider: AccountProvider, purpose: stri
     states: { [provider.id]: { availability: 'available', entitled: true, current: true } },
   });
   if (Receipt.safeParse(receipt).data?.receivedRevision === revision) return;
-  throw new NotAcknowledgedError(
-    `ZCode did not acknowledge the account settings for ${provider.id}, so nothing was sent. Update zcode-executor, or send on plan quota.`,
-  );
+  throw new NotAcknowledgedError(say('zcode-account-unacknowledged', { provider: provider.id }));
 }
 
 /** The `session/send` parameters that move one turn, and only that one, to the provider. */

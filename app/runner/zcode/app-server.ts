@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import * as z from 'zod';
-import { ExecutorError } from '../../contract/errors.ts';
+import { ExecutorError, saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import type { Env } from '../../shared/paths.ts';
 import { within } from '../base/awake-timer.ts';
 import { deferred } from '../base/deferred.ts';
@@ -85,14 +87,16 @@ export class AppServer {
     const outputEnded = new Promise((resolve) => this.#child.once('close', resolve));
     this.#child.once('error', (error) => {
       this.#exited.resolve(true);
-      lose(new ZcodeLostError(`ZCode could not be run: ${error.message}`));
+      lose(new ZcodeLostError(say('zcode-unrunnable', { cause: error.message })));
     });
     this.#child.once('exit', async (code, signal) => {
       this.#exited.resolve(true);
       await within(LAST_OUTPUT_MS, outputEnded);
       lose(
         new ZcodeLostError(
-          `ZCode ${signal ? `was killed by ${signal}` : `exited with code ${code}`}${this.#lastWords()}`,
+          this.#withLastWords(
+            signal ? say('zcode-killed', { signal }) : say('zcode-exited', { code: String(code) }),
+          ),
         ),
       );
     });
@@ -126,16 +130,15 @@ export class AppServer {
   async #probe(): Promise<void> {
     const probe = this.rpc.request('runtime/capabilities', {}).then(
       () => null,
-      (error: Error) => (error instanceof RpcError ? null : error.message),
+      (error: Error) => (error instanceof RpcError ? null : saidOf(error)),
     );
-    let problem: string | null | undefined;
+    let problem: Message | null | undefined;
     do problem = await within(START_LIMIT_MS, probe);
     while (problem === undefined && this.#migrating);
     if (problem === null) return;
     throw new ExecutorError(
       'zcode-failed',
-      `ZCode's app-server did not start. ${problem ?? `It gave no answer in ${START_LIMIT_MS / 1000} s`}. ` +
-        'Check that the ZCode App opens, update or reinstall it if not, then run `zcode-executor doctor`.',
+      say('zcode-not-started', { cause: problem ?? say('zcode-silent', { seconds: START_LIMIT_MS / 1000 }) }),
     );
   }
 
@@ -158,9 +161,9 @@ export class AppServer {
     stderr.destroy();
   }
 
-  #lastWords(): string {
+  #withLastWords(ending: Message): Message {
     const lines = this.#options.secrets.scrub(this.#stderr).split('\n');
     const said = lines.filter((line) => line.trim() !== '' && !/^\s+at /.test(line)).join(' ');
-    return said ? ` and said: ${said.slice(-STDERR_SHOWN_CHARS).trim()}` : '';
+    return said ? say('zcode-last-words', { ending, said: said.slice(-STDERR_SHOWN_CHARS).trim() }) : ending;
   }
 }

@@ -1,6 +1,8 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ExecutorError } from '../../contract/errors.ts';
+import { verbatim } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import { type Env, expandHome, homeOf } from '../../shared/paths.ts';
 
 export const MIN_APP_VERSION = '3.12';
@@ -52,8 +54,10 @@ function findScript(env: Env, platform: NodeJS.Platform): string {
   throw new ExecutorError(
     'zcode-missing',
     given
-      ? `ZCode was not found at ${given}, where ZCODE_BIN points. Set ZCODE_BIN to the ZCode App's folder or its ${SCRIPT}, or unset it.`
-      : `ZCode was not found (looked for ${candidates.join(' and ')}). Install the ZCode App from https://zcode.z.ai, or set ZCODE_BIN to the folder it is in.`,
+      ? say('zcode-not-at-bin', { path: given, script: SCRIPT })
+      : say('zcode-not-found', {
+          places: candidates.map(verbatim).reduce((first, second) => say('zcode-places', { first, second })),
+        }),
   );
 }
 
@@ -90,14 +94,15 @@ export function findZcode(env: Env, platform: NodeJS.Platform = process.platform
     return { script, builtinConfigPath, runtime: appElectron(resources) ?? process.execPath, appVersion };
   }
   if (given) {
-    throw new ExecutorError(
-      'zcode-missing',
-      `There is no file at ${given}, where ZCODE_BUILTIN_PROVIDER_CONFIG_FILE points. Correct the variable, or unset it.`,
-    );
+    throw new ExecutorError('zcode-missing', say('zcode-table-not-at', { path: given }));
   }
   // `zcode.cjs --version` is the same on both sides of the change; this file is what tells them apart.
   throw new ExecutorError(
     'zcode-old',
-    `ZCode ${appVersion ? `${appVersion} ` : ''}is too old: it has no ${builtinConfigPath}. Update the ZCode App to ${MIN_APP_VERSION} or later.`,
+    say('zcode-too-old', {
+      app: appVersion ? `ZCode ${appVersion}` : 'ZCode',
+      path: builtinConfigPath,
+      version: MIN_APP_VERSION,
+    }),
   );
 }

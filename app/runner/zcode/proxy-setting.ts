@@ -9,7 +9,7 @@ const text = z.string().optional().catch(undefined);
 const CliSettings = z.object({ network: z.object({ httpProxy: text, noProxy: text, caCertFile: text }) });
 const AppSettings = z.object({ httpProxy: text, httpProxyNoProxy: text, httpProxyCaCertPath: text });
 
-const USUAL_VARIABLES = ['https_proxy', 'HTTPS_PROXY', 'all_proxy', 'ALL_PROXY'];
+const USUAL_VARIABLES = ['https_proxy', 'HTTPS_PROXY'];
 
 function firstSet(...values: (string | null | undefined)[]): string | null {
   return values.map((value) => value?.trim()).find(Boolean) ?? null;

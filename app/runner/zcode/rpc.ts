@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Readable, Writable } from 'node:stream';
 import * as z from 'zod';
-import { messageOf } from '../../contract/errors.ts';
+import { messageOf, SaidError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
+import { say } from '../../contract/say.ts';
 import { LineSplitter, LineTooLongError } from '../../shared/lines.ts';
 import { parseJson } from '../store/files.ts';
 
@@ -31,7 +32,7 @@ export class RpcError extends Error {
 }
 
 /** The process has died, or its output can no longer be followed. */
-export class ZcodeLostError extends Error {}
+export class ZcodeLostError extends SaidError {}
 
 export interface RpcDelegate {
   onNotification(method: string, params: unknown): void;
@@ -71,7 +72,7 @@ export class Rpc {
       } catch (error) {
         this.#fault(
           error instanceof LineTooLongError
-            ? new ZcodeLostError(`In ZCode's output, ${error.message}`)
+            ? new ZcodeLostError(say('zcode-line-too-long', { cause: error.message }))
             : error,
         );
       }

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '../../shared/paths.ts';
-import type { ProxySetting } from '../base/proxy.ts';
+import { directHosts, type ProxySetting } from '../base/proxy.ts';
 import type { ModelAccess } from './providers/choose.ts';
 import { writeProviderFile } from './providers/provider-file.ts';
 
@@ -30,7 +30,7 @@ export function zcodeVariables(
     ZCODE_APP_VERSION: undefined,
     // Its model calls ignore HTTPS_PROXY.
     ZCODE_HTTP_PROXY: proxy.url ?? undefined,
-    ZCODE_NO_PROXY: proxy.noProxy ?? undefined,
+    ZCODE_NO_PROXY: proxy.url ? directHosts(proxy).join(',') : undefined,
     ZCODE_AGENT_CA_CERT: proxy.caFile ?? undefined,
   };
 }

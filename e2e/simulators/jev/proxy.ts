@@ -22,16 +22,19 @@ export interface Certificate {
   key: Buffer;
 }
 
-/** A throwaway, self-signed certificate under which the simulator can answer for Jev's host name. */
-export function makeCertificate(folder: string): Certificate {
+/** A throwaway, self-signed certificate under which the simulator can answer for a host name. */
+export function makeCertificate(folder: string, host = 'api.typesafe.ai'): Certificate {
   const [path, keyPath] = [join(folder, 'jev.crt'), join(folder, 'jev.key')];
-  const request = 'req -x509 -nodes -days 1 -newkey rsa:2048 -subj /CN=api.typesafe.ai'.split(' ');
+  const request = `req -x509 -nodes -days 1 -newkey rsa:2048 -subj /CN=${host}`.split(' ');
   execFileSync('openssl', [...request, '-out', path, '-keyout', keyPath], { stdio: 'pipe' });
   return { path, cert: readFileSync(path), key: readFileSync(keyPath) };
 }
 
 /** With a certificate the tunnel speaks TLS, and without one plain HTTP. */
-export async function startJevProxy(jev: JevSimulator, certificate?: Certificate): Promise<JevProxy> {
+export async function startJevProxy(
+  jev: Pick<JevSimulator, 'server'>,
+  certificate?: Certificate,
+): Promise<JevProxy> {
   const tunnels: JevProxy['tunnels'] = [];
   const sockets: Duplex[] = [];
   const server = createServer().on('connect', (request, socket) => {

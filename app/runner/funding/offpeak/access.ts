@@ -1,12 +1,14 @@
 import { ExecutorError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import type { Secrets } from '../../base/secrets.ts';
 import { type AccountProvider, findAccountProvider, modelIdIn } from '../../zcode/account-provider.ts';
 import { readIndividualPlanKey, readLogin } from '../../zcode/providers/account.ts';
 import type { ModelAccess } from '../../zcode/providers/choose.ts';
+import { proxySettingOf } from '../../zcode/proxy-setting.ts';
 import { type Credentials, OffPeakClient } from './client.ts';
 import { offPeakBaseOf } from './origin.ts';
-import { changed, SEND_ORDINARILY } from './replies.ts';
+import { changed } from './replies.ts';
 
 export interface OffPeakAccess {
   client: OffPeakClient;
@@ -25,7 +27,7 @@ export async function offPeakAccess(env: Env, secrets: Secrets): Promise<OffPeak
   };
   const login = await read();
   return {
-    client: new OffPeakClient(base, login, read),
+    client: new OffPeakClient(base, login, read, proxySettingOf(env)),
     providerId: `account:${login.family}-offpeak-idle-plan`,
   };
 }
@@ -35,10 +37,10 @@ export function offPeakProvider({ providerId }: OffPeakAccess, model: ModelAcces
   const provider = findAccountProvider(model.install, providerId);
   // In any other mode, the same entry would be paid for in some other way.
   if (provider?.mode !== 'off-peak')
-    throw changed({ actual: `ZCode has no usable off-peak entry ${providerId}` });
+    throw changed({ actual: say('offpeak-no-entry', { provider: providerId }) });
   if (modelIdIn(provider, model.modelId)) return provider;
   throw new ExecutorError(
     'offpeak-refused',
-    `Off-peak does not serve ${model.modelId}, only ${provider.modelIds.join(', ')}. Make a session with one of those (\`zcode-executor models\`), or ${SEND_ORDINARILY}.`,
+    say('offpeak-model-unserved', { model: model.modelId, models: provider.modelIds.join(', ') }),
   );
 }

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import { messageOf } from '../../../contract/errors.ts';
+import { saidOf } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import type { OffPeakVerdict } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 import { within } from '../../base/awake-timer.ts';
 import { deferred } from '../../base/deferred.ts';
 import { type AccountProvider, entitle, NotAcknowledgedError } from '../../zcode/account-provider.ts';
@@ -45,11 +47,11 @@ const TurnEnd = z.discriminatedUnion('type', [
 
 export interface Finding {
   state: OffPeakVerdict;
-  actual: string;
+  actual: Message;
 }
 
 /** `unknown` counts as a change only when it happens twice running. */
-type Attempt = Finding | { state: 'unknown'; actual: string };
+type Attempt = Finding | { state: 'unknown'; actual: Message };
 
 interface Chain {
   catalog: Catalog;
@@ -67,7 +69,7 @@ export async function checkChain(probe: Probe, chain: Chain): Promise<Finding> {
 
 function judge(error: z.infer<typeof Failure>): Attempt {
   const code = codeOfTurnError(error) ?? String(error.type ?? 'no code');
-  const actual = `the turn failed with ${code}: ${describeTurnError(error)}`;
+  const actual = say('offpeak-probe-failed', { code, cause: describeTurnError(error) });
   if (code === INVALID_TICKET_CODE) return { state: 'ok', actual };
   if (code === '3101') return { state: 'not-applicable', actual };
   if (code === '3105') return { state: 'unavailable', actual };
@@ -82,10 +84,10 @@ function judge(error: z.infer<typeof Failure>): Attempt {
 
 function endingOf(method: string, params: unknown): Attempt | undefined {
   if (method === 'state.updated' && StateUpdate.safeParse(params).data?.reason === 'prompt_failed') {
-    return { state: 'unknown', actual: 'the turn did not start' };
+    return { state: 'unknown', actual: say('offpeak-probe-unstarted') };
   }
   const end = method === 'session/event' ? TurnEnd.safeParse(params).data : undefined;
-  if (end?.type === 'turn.completed') return { state: 'changed', actual: 'the turn succeeded' };
+  if (end?.type === 'turn.completed') return { state: 'changed', actual: say('offpeak-probe-succeeded') };
   return end && judge(end.payload.error);
 }
 
@@ -94,8 +96,7 @@ async function attempt(probe: Probe, { catalog, provider, credentials }: Chain):
   // A session must be created on an ordinary provider, although this one never calls it.
   const ordinary = providers.find((candidate) => usableModels(candidate).length > 0);
   const [ordinaryModel] = ordinary ? usableModels(ordinary) : [];
-  if (!ordinary || !ordinaryModel)
-    return { state: 'not-applicable', actual: noProviderError(catalog).message };
+  if (!ordinary || !ordinaryModel) return { state: 'not-applicable', actual: noProviderError(catalog).said };
   const ending = deferred<Attempt>();
   const onNotification = (method: string, params: unknown): void => {
     const found = endingOf(method, params);
@@ -131,15 +132,15 @@ async function attempt(probe: Probe, { catalog, provider, credentials }: Chain):
           await conversation.send({ content: 'Reply with OK.', ...turn });
         } catch (error) {
           if (!(error instanceof RpcError || error instanceof NotAcknowledgedError)) throw error;
-          return { state: 'changed', actual: `ZCode refused the turn: ${error.message}` };
+          return { state: 'changed', actual: say('offpeak-probe-refused', { cause: saidOf(error) }) };
         }
         return Promise.race([ending.promise, server.lost.then((cause) => Promise.reject(cause))]);
       };
       return within(LIMIT_SEC * 1000, run());
     });
-    return found ?? { state: 'unavailable', actual: `the turn did not end in ${LIMIT_SEC} s` };
+    return found ?? { state: 'unavailable', actual: say('offpeak-probe-unended', { seconds: LIMIT_SEC }) };
   } catch (error) {
     probe.signal.throwIfAborted();
-    return { state: 'unavailable', actual: messageOf(error) };
+    return { state: 'unavailable', actual: saidOf(error) };
   }
 }

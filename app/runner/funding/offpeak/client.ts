@@ -1,7 +1,11 @@
 import type * as z from 'zod';
-import { errnoOf, messageOf } from '../../../contract/errors.ts';
+import { errnoOf, messageOf, SaidError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
+import { fetchThrough } from '../../base/fetch-through.ts';
+import { DIRECT, type ProxySetting, routeTo, withoutLogin } from '../../base/proxy.ts';
 import {
   Availability,
+  OffPeakError,
   type Reply,
   readReply,
   Settled,
@@ -14,6 +18,12 @@ const TIME_LIMIT_SEC = 10;
 /** Failures that come before a byte of the request has left. */
 const NEVER_SENT = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'ENETUNREACH', 'EHOSTUNREACH']);
 
+const TUNNEL_REFUSED = /^Proxy response \(\d+\)/;
+
+function innermostOf(error: unknown): unknown {
+  return error instanceof Error && error.cause ? innermostOf(error.cause) : error;
+}
+
 export interface Credentials {
   jwt: string;
   planKey: string;
@@ -25,9 +35,16 @@ type Answer<T> = Promise<{ data: T; logid: string | null }>;
 export class OffPeakClient {
   readonly #base: string;
   readonly #reread: () => Promise<Credentials>;
+  readonly #proxy: ProxySetting;
   #credentials: Credentials;
 
-  constructor(base: string, credentials: Credentials, reread: () => Promise<Credentials>) {
+  constructor(
+    base: string,
+    credentials: Credentials,
+    reread: () => Promise<Credentials>,
+    proxy: ProxySetting = DIRECT,
+  ) {
+    this.#proxy = routeTo(base, proxy);
     this.#base = base;
     this.#credentials = credentials;
     this.#reread = reread;
@@ -75,7 +92,7 @@ export class OffPeakClient {
       text.replaceAll(jwt, '[redacted]').replaceAll(planKey, '[redacted]');
     const signal = AbortSignal.timeout(TIME_LIMIT_SEC * 1000);
     try {
-      const response = await fetch(this.#base + path, {
+      const request = {
         method,
         headers: {
           authorization: `Bearer ${jwt}`,
@@ -83,15 +100,25 @@ export class OffPeakClient {
           ...(body && { 'content-type': 'application/json' }),
         },
         body: body && JSON.stringify(body),
-        redirect: 'manual',
         signal,
-      });
-      return { status: response.status, body: scrub(await response.text()) };
+      };
+      return await fetchThrough(this.#proxy, this.#base + path, request, async (response) => ({
+        status: response.status,
+        body: scrub(await response.text()),
+      }));
     } catch (error) {
-      if (signal.aborted) throw unavailable({ actual: `no reply in ${TIME_LIMIT_SEC} s`, inDoubt: true });
-      const cause = error instanceof Error && error.cause ? error.cause : error;
+      if (error instanceof SaidError)
+        throw new OffPeakError('unavailable', error.said, { actual: error.said });
+      if (signal.aborted)
+        throw unavailable({ actual: say('offpeak-no-reply', { seconds: TIME_LIMIT_SEC }), inDoubt: true });
+      const cause = innermostOf(error);
       const errno = errnoOf(cause) ?? '';
-      throw unavailable({ actual: scrub(messageOf(cause) || errno), inDoubt: !NEVER_SENT.has(errno) });
+      const said = scrub(messageOf(cause) || errno);
+      const proxy = this.#proxy.url;
+      throw unavailable({
+        actual: proxy ? say('offpeak-through-proxy', { cause: said, url: withoutLogin(proxy) }) : said,
+        inDoubt: !NEVER_SENT.has(errno) && !TUNNEL_REFUSED.test(said),
+      });
     }
   }
 }

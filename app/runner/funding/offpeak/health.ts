@@ -1,5 +1,7 @@
-import { messageOf } from '../../../contract/errors.ts';
+import { saidOf } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import type { OffPeakHealth, OffPeakVerdict } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { type AccountProvider, findAccountProvider } from '../../zcode/account-provider.ts';
 import { findZcode } from '../../zcode/install.ts';
@@ -34,11 +36,17 @@ function appVersionOf(env: Env): string | null {
 
 function checkBuiltin(env: Env, providerId: string): AccountProvider {
   const provider = findAccountProvider(findZcode(env), providerId);
-  if (!provider) throw changed({ actual: `no entry ${providerId}, or no revision` });
+  if (!provider) throw changed({ actual: say('offpeak-entry-missing', { provider: providerId }) });
   const { mode, baseUrl, modelIds } = provider;
   const isKnownAddress = [OFFICIAL_BASE, offPeakBaseOf(env)].some((base) => baseUrl === `${base}/anthropic`);
   if (mode === 'off-peak' && isKnownAddress && modelIds.length > 0) return provider;
-  throw changed({ actual: `mode ${mode} at ${baseUrl}, with ${modelIds.length} models` });
+  throw changed({
+    actual: say('offpeak-entry-differs', {
+      mode: String(mode),
+      address: String(baseUrl),
+      count: modelIds.length,
+    }),
+  });
 }
 
 async function checkServer(client: OffPeakClient): Promise<void> {
@@ -47,12 +55,12 @@ async function checkServer(client: OffPeakClient): Promise<void> {
   });
   const { data, logid } = await client.status([FAKE_TICKET]);
   const state = data.tickets.find(({ ticket_id }) => ticket_id === FAKE_TICKET)?.state ?? 'left out';
-  if (state !== 'not_found') throw changed({ actual: `a ticket that does not exist is ${state}`, logid });
+  if (state !== 'not_found') throw changed({ actual: say('offpeak-fake-ticket-known', { state }), logid });
 }
 
-function chainFailure(state: Exclude<OffPeakVerdict, 'ok'>, actual: string): OffPeakError {
+function chainFailure(state: Exclude<OffPeakVerdict, 'ok'>, actual: Message): OffPeakError {
   if (state === 'not-applicable')
-    return new OffPeakError(state, `Off-peak is not open to this account (${actual}).`, { actual });
+    return new OffPeakError(state, say('offpeak-closed', { actual }), { actual });
   return state === 'changed' ? changed({ actual }) : unavailable({ actual });
 }
 
@@ -60,8 +68,11 @@ function chainFailure(state: Exclude<OffPeakVerdict, 'ok'>, actual: string): Off
 export async function checkOffPeak(probe: Probe): Promise<OffPeakHealth> {
   const { env, runtime, signal } = probe;
   const versions = { appVersion: appVersionOf(env), verifiedAppVersion: VERIFIED_APP_VERSION };
-  let layer: Layer = 'credentials';
+  let layer: Layer = 'builtin';
   try {
+    // Without ZCode, whatever the login lacks is beside the point.
+    findZcode(env);
+    layer = 'credentials';
     const { client, providerId } = await offPeakAccess(env, runtime.secrets);
     layer = 'builtin';
     const provider = checkBuiltin(env, providerId);
@@ -79,8 +90,8 @@ export async function checkOffPeak(probe: Probe): Promise<OffPeakHealth> {
       state: verdictOf(error),
       layer,
       expected: EXPECTED[layer],
-      actual: details?.actual ?? null,
-      reason: messageOf(error),
+      actual: details && String(details.actual),
+      reason: saidOf(error),
       logid: details?.logid ?? null,
       ...versions,
     });

@@ -92,7 +92,8 @@ export class TicketLedger {
     this.#update({ taking: true });
     const { data: ticket } = await client.take(offPeakId).catch((error: unknown) => {
       if (error instanceof OffPeakError && !error.details.inDoubt) this.#update({ taking: undefined });
-      else this.#countLostTake(error instanceof OffPeakError ? error.details.actual : messageOf(error));
+      else
+        this.#countLostTake(error instanceof OffPeakError ? String(error.details.actual) : messageOf(error));
       throw error;
     });
     const ticketCount = spent + 1;
@@ -181,7 +182,7 @@ export class TicketLedger {
       this.#log('settled', { ticketId, state: data?.state ?? null });
       return null;
     } catch (error) {
-      return error instanceof OffPeakError ? error.details.actual : messageOf(error);
+      return error instanceof OffPeakError ? String(error.details.actual) : messageOf(error);
     }
   }
 

@@ -1,4 +1,5 @@
 import { ExecutorError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 
 const API_PATH = '/api/v1/off-peak';
@@ -15,8 +16,5 @@ export function offPeakBaseOf(env: Env): string {
     url?.protocol === 'https:' || (url?.protocol === 'http:' && LOOPBACK_HOSTS.has(url.hostname));
   if (url && isPrivate && url.href === `${url.origin}/`) return url.origin + API_PATH;
   // The value is not repeated: it may hold a password.
-  throw new ExecutorError(
-    'config',
-    'ZCODE_EXECUTOR_OFFPEAK_ORIGIN must be an origin with no path: https://…, or http:// on 127.0.0.1, localhost or [::1]. Correct it, or unset it to use the real service.',
-  );
+  throw new ExecutorError('config', say('offpeak-bad-origin'));
 }

@@ -1,8 +1,10 @@
 import { createReadStream, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { errnoOf, messageOf } from '../../../contract/errors.ts';
+import { errnoOf, messageOf, saidOf } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import type { Quota } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 import { LineSplitter } from '../../../shared/lines.ts';
 import type { Env } from '../../../shared/paths.ts';
 import type { Secrets } from '../../base/secrets.ts';
@@ -42,13 +44,13 @@ async function askAvailability(
         reason: null,
       };
     }
-    return { canTakeNumber: null, nextTakeAt: null, state: verdictOf(error), reason: messageOf(error) };
+    return { canTakeNumber: null, nextTakeAt: null, state: verdictOf(error), reason: saidOf(error) };
   }
 }
 
 async function countTakesToday(dataDir: string): Promise<Pick<Quota, 'usedToday' | 'warnings'>> {
   const midnight = new Date().setHours(0, 0, 0, 0);
-  const warnings: string[] = [];
+  const warnings: Message[] = [];
   let usedToday = 0;
   for (const id of listFolder(join(dataDir, 'runs')) ?? []) {
     const path = join(dataDir, 'runs', id, 'events.jsonl');
@@ -58,7 +60,7 @@ async function countTakesToday(dataDir: string): Promise<Pick<Quota, 'usedToday'
     } catch (error) {
       // A stray file in `runs`, such as .DS_Store.
       if (errnoOf(error) === 'ENOTDIR') continue;
-      warnings.push(`${path} could not be read, so its tickets are not counted: ${messageOf(error)}`);
+      warnings.push(say('offpeak-uncounted', { path, cause: messageOf(error) }));
     }
   }
   return { usedToday, warnings };

@@ -1,11 +1,14 @@
 import * as z from 'zod';
+import { SaidError } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import type { OffPeakVerdict } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 
 export type FailureKind = Exclude<OffPeakVerdict, 'ok'> | 'quota';
 
 interface FailureDetails {
   /** What came back, in a few words. */
-  actual: string;
+  actual: Message | string;
   logid?: string | null;
   /** When the allowance returns. */
   nextTakeAt?: string | null;
@@ -14,27 +17,26 @@ interface FailureDetails {
 }
 
 /** A failed call to the off-peak service. The message names the cause and the remedy. */
-export class OffPeakError extends Error {
+export class OffPeakError extends SaidError {
   readonly kind: FailureKind;
   readonly details: FailureDetails;
 
-  constructor(kind: FailureKind, message: string, details: FailureDetails) {
+  constructor(kind: FailureKind, message: Message, details: FailureDetails) {
     super(message);
     this.kind = kind;
     this.details = details;
   }
 }
 
-const LOG_IN_AGAIN = 'Log in again in the ZCode App.';
 export const SEND_ORDINARILY = 'send without --offpeak to use plan quota';
 
 export function unavailable(details: FailureDetails): OffPeakError {
-  const message = `The off-peak service is unavailable (${details.actual}). Try again later, or ${SEND_ORDINARILY}.`;
+  const message = say('offpeak-unavailable', { actual: details.actual });
   return new OffPeakError('unavailable', message, details);
 }
 
 export function changed(details: FailureDetails): OffPeakError {
-  const message = `The off-peak interface may have changed (${details.actual}). Update zcode-executor and the ZCode App, or ${SEND_ORDINARILY}.`;
+  const message = say('offpeak-changed', { actual: details.actual });
   return new OffPeakError('changed', message, details);
 }
 
@@ -100,22 +102,23 @@ export function readReply<T>(
     .join(', ');
   const details = { actual, logid };
 
-  if (status >= 300 && status < 400) throw changed({ actual: `HTTP ${status}, a redirect`, logid });
+  if (status >= 300 && status < 400) throw changed({ actual: say('offpeak-redirect', { status }), logid });
   if (code === '3101') {
-    const message = `This account has no off-peak entitlement (${actual}). Off-peak needs an individual Coding Plan: check the subscription, or ${SEND_ORDINARILY}.`;
+    const message = say('offpeak-not-entitled', { actual });
     throw new OffPeakError('not-applicable', message, details);
   }
   if (code === '3103') {
     const nextTakeAt = NextTake.parse(envelope?.data)?.next_take_at ?? envelope?.next_take_at ?? null;
-    const when = nextTakeAt ? `after ${new Date(nextTakeAt).toLocaleString('sv')} (local time)` : 'tomorrow';
-    const message = `Today's off-peak tickets are used up. Try again ${when}, or ${SEND_ORDINARILY}.`;
+    const message = nextTakeAt
+      ? say('offpeak-used-up-until', { time: new Date(nextTakeAt).toLocaleString('sv') })
+      : say('offpeak-used-up');
     throw new OffPeakError('quota', message, { ...details, nextTakeAt });
   }
   // A 5xx without the service's own code comes from a gateway, which cannot know what became of the request.
   if (status >= 500 || status === 429)
     throw unavailable({ ...details, inDoubt: status >= 500 && code === '0' });
   if (status === 401 || status === 403) {
-    const message = `The off-peak service refused the login (${actual}). ${LOG_IN_AGAIN}`;
+    const message = say('offpeak-login-refused', { actual });
     throw new OffPeakError('not-applicable', message, details);
   }
   if (status >= 400 || code !== '0') throw changed(details);
@@ -125,7 +128,7 @@ export function readReply<T>(
   if (parsed.success) return { data: parsed.data, logid };
   const field = parsed.error.issues[0]?.path.join('.') || 'data';
   throw changed({
-    actual: `HTTP ${status}, but \`${field}\` is missing or has another form`,
+    actual: say('offpeak-field-differs', { status, field }),
     logid,
     inDoubt: true,
   });

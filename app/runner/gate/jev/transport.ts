@@ -1,3 +1,6 @@
+import { type Fetched, fetchThrough } from '../../base/fetch-through.ts';
+import { DIRECT, type ProxySetting, routeTo } from '../../base/proxy.ts';
+
 export const JEV_ENDPOINT = 'https://api.typesafe.ai/v1/systemone';
 
 const MAX_BODY_BYTES = 256 * 1024;
@@ -16,10 +19,6 @@ export type JevTransport = (request: {
   signal: AbortSignal;
 }) => Promise<JevResponse>;
 
-interface Fetched extends Omit<JevResponse, 'body'> {
-  body: (AsyncIterable<Uint8Array> & { cancel(): Promise<void> }) | null;
-}
-
 async function read({ status, headers, body }: Fetched): Promise<JevResponse> {
   const empty = { status, headers, body: '' };
   if (status !== 200) {
@@ -36,18 +35,14 @@ async function read({ status, headers, body }: Fetched): Promise<JevResponse> {
   return { status, headers, body: Buffer.concat(chunks).toString() };
 }
 
-/** `proxy` is an HTTP CONNECT proxy. When it fails, nothing is sent directly instead. */
-export function httpTransport(endpoint: string, proxy?: string): JevTransport {
-  return async (request) => {
-    // A redirect would take the state to another host.
-    const init = { ...request, method: 'POST', redirect: 'manual' } as const;
-    if (!proxy) return read(await fetch(endpoint, init));
-    const undici = await import('undici');
-    const dispatcher = new undici.ProxyAgent(proxy);
-    try {
-      return await read(await undici.fetch(endpoint, { ...init, dispatcher }));
-    } finally {
-      dispatcher.destroy().catch(() => {});
-    }
-  };
+/** Jev's own proxy from `config.json` comes before the machine's, for any host. */
+export function httpTransport(
+  endpoint: string,
+  ownProxy?: string,
+  machine: ProxySetting = DIRECT,
+): JevTransport {
+  const proxy = ownProxy
+    ? { ...machine, url: ownProxy, source: 'review.jev.proxy' }
+    : routeTo(endpoint, machine);
+  return (request) => fetchThrough(proxy, endpoint, { ...request, method: 'POST' }, read);
 }

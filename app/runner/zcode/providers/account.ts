@@ -1,9 +1,9 @@
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { findZcode } from '../install.ts';
 import { readBuiltin } from './builtin.ts';
 import { Credentials, type Family } from './credentials.ts';
 import { readPersonal } from './key-files.ts';
-import { ENTER_KEY_REMEDY } from './provider.ts';
 import { CredentialError, zcodeFilesOf } from './zcode-files.ts';
 
 export { CredentialError };
@@ -54,7 +54,7 @@ export async function readIndividualPlanKey(env: Env): Promise<string> {
   throw new CredentialError(
     'not-applicable',
     stored.length > 0
-      ? 'This account has only a team Coding Plan, and off-peak needs an individual one.'
-      : `ZCode has stored no key for an individual Coding Plan. ${ENTER_KEY_REMEDY}`,
+      ? say('plan-team-only')
+      : say('plan-no-individual-key', { remedy: say('enter-plan-key') }),
   );
 }

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod';
-import { ExecutorError, messageOf } from '../../../contract/errors.ts';
+import { ExecutorError, messageOf, SaidError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
 import { readZcodeJson } from './zcode-files.ts';
 
 const text = z.string().nullish();
@@ -15,7 +16,7 @@ export const ProviderSettings = z.object({
 export type ProviderSettings = z.infer<typeof ProviderSettings>;
 
 /** An entry that a later ZCode shapes differently is left out, and costs only itself. */
-function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
+export function listOf<T>(item: z.ZodType<T>): z.ZodType<T[]> {
   return z
     .array(z.unknown())
     .default([])
@@ -72,7 +73,7 @@ export interface Builtin {
 
 function parseBuiltin(path: string): Builtin {
   const file = readZcodeJson(path, BuiltinFile);
-  if (!file) throw new Error(`${path} is empty.`);
+  if (!file) throw new SaidError(say('zcode-file-empty', { path }));
   const { providerRules, templateRules } = file.config.providerConfigRules;
   const { modelRules, modelApiRules, providerSiteRules } = file.config.modelConfigRules;
   const levelRules = [...modelRules, ...modelApiRules, ...providerSiteRules];
@@ -111,7 +112,7 @@ export function readBuiltin(path: string): Builtin {
   } catch (error) {
     throw new ExecutorError(
       'zcode-failed',
-      `ZCode's provider table is unusable: ${messageOf(error)} Reinstall the ZCode App, or update zcode-executor.`,
+      say('zcode-table-unusable', { cause: error instanceof SaidError ? error.said : messageOf(error) }),
     );
   }
 }

@@ -1,17 +1,19 @@
 import { ExecutorError } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { findZcode, type ZcodeInstall } from '../install.ts';
 import { type Builtin, readBuiltin } from './builtin.ts';
 import { Credentials } from './credentials.ts';
-import { readLegacy, readPersonal, type SourceContents, sortOut } from './key-files.ts';
-import { BILLINGS, ENTER_KEY_REMEDY, type Provider, type Source } from './provider.ts';
+import { readLegacy, readPersonal, type SourceContents, sortOut, withSwitchesOf } from './key-files.ts';
+import { BILLINGS, type Provider, type Source } from './provider.ts';
 import { CredentialError, type ZcodeFiles, zcodeFilesOf } from './zcode-files.ts';
 
 export interface SourceState {
   providers: Provider[];
   secrets: string[];
   /** Why a plan in this source may have been missed. */
-  error: string | null;
+  error: Message | null;
 }
 
 export interface Catalog {
@@ -21,12 +23,12 @@ export interface Catalog {
   sources: Record<Source, SourceState>;
   /** Best first. */
   providers: Provider[];
-  problems: string[];
+  problems: Message[];
 }
 
 export interface Selection {
   provider: Provider;
-  warnings: string[];
+  warnings: Message[];
 }
 
 async function readAccount(credentials: Credentials, builtin: Builtin): Promise<SourceContents> {
@@ -50,13 +52,11 @@ async function readAccount(credentials: Credentials, builtin: Builtin): Promise<
 async function attempt(read: () => SourceContents | Promise<SourceContents>): Promise<SourceState> {
   try {
     const { providers, secrets, incomplete } = await read();
-    const error = incomplete
-      .map((id) => `The plan ${id} has a key, but no known address or models.`)
-      .join(' ');
-    return { providers, secrets, error: error || null };
+    const problems = incomplete.map((plan) => say('plan-incomplete', { plan }));
+    return { providers, secrets, error: problems.length > 0 ? sentences(...problems) : null };
   } catch (error) {
     if (!(error instanceof CredentialError)) throw error;
-    return { providers: [], secrets: [], error: error.message };
+    return { providers: [], secrets: [], error: error.said };
   }
 }
 
@@ -82,6 +82,7 @@ export async function readCatalog(env: Env, wantedId?: string | null): Promise<C
   const states = Object.values(sources);
   const providers = states
     .flatMap((state) => state.providers)
+    .map(withSwitchesOf(files.personal))
     .filter((provider, index, all) => all.findIndex(({ id }) => id === provider.id) === index)
     .sort((a, b) => BILLINGS.indexOf(a.billing) - BILLINGS.indexOf(b.billing));
   return {
@@ -94,23 +95,25 @@ export async function readCatalog(env: Env, wantedId?: string | null): Promise<C
   };
 }
 
-export function sentences(...parts: (string | false | undefined)[]): string {
-  return parts.filter(Boolean).join(' ');
+/** At least one part must be a message. */
+export function sentences(...parts: (Message | false)[]): Message {
+  return parts.filter((part) => part !== false).reduce((first, second) => say('both', { first, second }));
 }
 
-export function describeChoices({ providers }: Catalog): string {
-  return `Available: ${providers.map(({ id }) => id).join(', ') || 'none'}.`;
+export function idsOf(items: { id: string }[]): Message | string {
+  return items.map(({ id }) => id).join(', ') || say('no-choices');
 }
 
-function whyNoPlan({ problems, loggedIn }: Catalog): string {
-  if (problems.length > 0) return problems.join(' ');
-  return loggedIn
-    ? 'ZCode is logged in, but has stored no Coding Plan key (current versions keep none).'
-    : 'ZCode is not logged in, and no Coding Plan key is entered in it.';
+function whyNoPlan({ problems, loggedIn }: Catalog): Message {
+  if (problems.length > 0) return sentences(...problems);
+  return say(loggedIn ? 'plan-key-not-stored' : 'plan-logged-out');
 }
 
 export function noProviderError(catalog: Catalog): ExecutorError {
-  return new ExecutorError('no-provider', `No usable API key. ${whyNoPlan(catalog)} ${ENTER_KEY_REMEDY}`);
+  return new ExecutorError(
+    'no-provider',
+    sentences(say('no-usable-key'), whyNoPlan(catalog), say('enter-plan-key')),
+  );
 }
 
 /** The provider for a new session. One that is not a Coding Plan is taken unasked only where there can be no plan. */
@@ -119,23 +122,22 @@ export function selectProvider(catalog: Catalog, preferredId: string | undefined
   if (preferred) return { provider: preferred, warnings: catalog.problems };
   const [best] = catalog.providers;
   if (!best) throw noProviderError(catalog);
-  const missed = preferredId && `The preferredProvider "${preferredId}" is not available.`;
+  const billed = { provider: best.id, billing: say(`billing-${best.billing}`) };
+  const missed = preferredId !== undefined && say('provider-preferred-missing', { provider: preferredId });
   if (best.billing === 'coding-plan') {
     return {
       provider: best,
-      warnings: [...catalog.problems, ...(missed ? [`${missed} Using ${best.id}.`] : [])],
+      warnings: [
+        ...catalog.problems,
+        ...(missed ? [say('provider-instead', { missed, provider: best.id })] : []),
+      ],
     };
   }
   if (!missed && !catalog.loggedIn && catalog.problems.length === 0) {
-    return { provider: best, warnings: [`No Coding Plan was found. Using ${best.id} (${best.billing}).`] };
+    return { provider: best, warnings: [say('provider-without-plan', billed)] };
   }
   throw new ExecutorError(
     'no-provider',
-    sentences(
-      missed,
-      whyNoPlan(catalog),
-      ENTER_KEY_REMEDY,
-      `To use ${best.id} (${best.billing}) instead, name it with --provider or as preferredProvider in config.json.`,
-    ),
+    sentences(missed, whyNoPlan(catalog), say('enter-plan-key'), say('provider-must-be-named', billed)),
   );
 }

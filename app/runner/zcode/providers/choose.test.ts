@@ -1,14 +1,18 @@
-import { readFileSync, renameSync, statSync } from 'node:fs';
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { BIGMODEL, enteredKey, legacyKey, ZAI, zcodeData } from '../../../../e2e/providers/zcode-data.ts';
 import { accessFor, chooseModel } from './choose.ts';
 import { listModels } from './listing.ts';
 import { writeProviderFile } from './provider-file.ts';
+import { zcodeFilesOf } from './zcode-files.ts';
 
 const INDIVIDUAL = 'account:zai-individual-coding-plan';
 
-const choose = (data, wanted = {}, config = {}) => chooseModel(data.env, data.config(config), wanted);
+async function choose(data, wanted = {}, config = {}) {
+  const choice = await chooseModel(data.env, data.config(config), wanted);
+  return { ...choice, warnings: choice.warnings.map(String) };
+}
 const access = (data, entry, config = {}) =>
   accessFor(data.env, data.config(config), { modelId: null, tier: null, thoughtLevel: null, ...entry });
 const failure = (code, text) => ({ code, message: expect.stringMatching(text) });
@@ -24,6 +28,35 @@ function withModels(...modelIds) {
   data.legacy({ 'builtin:zai-coding-plan': legacyKey('old.key', modelIds) });
   return data;
 }
+
+test.each(['providerModelRules', 'manualProviderModelRules'])(
+  'a model that %s switches off cannot be chosen',
+  async (list) => {
+    const data = upgraded();
+    const rule = (providerId, modelId, config) => ({ providerId, modelId, config });
+    const rules = [
+      rule(INDIVIDUAL, 'GLM-5.3-Flash', { enabled: false }),
+      rule(INDIVIDUAL, 'GLM-5.3', { properties: {} }),
+      rule('another', 'GLM-5.3', { enabled: false }),
+    ];
+    writeFileSync(
+      zcodeFilesOf(data.env).personal,
+      JSON.stringify({ config: { modelConfigRules: { [list]: rules } } }),
+    );
+
+    expect(await choose(data)).toMatchObject({ modelId: 'GLM-5.3', tier: 'strong' });
+    await expect(choose(data, { tier: 'fast' })).rejects.toMatchObject(failure('bad-model', /no fast model/));
+    await expect(access(data, { provider: INDIVIDUAL, modelId: 'GLM-5.3-Flash' })).rejects.toThrow(
+      /no longer offers/,
+    );
+    expect((await access(data, { provider: INDIVIDUAL })).review.modelId).toBe('GLM-5.3');
+    const [{ models }] = (await listModels(data.env, data.config({}))).providers;
+    expect(models.map(({ disabledReason }) => disabledReason?.code)).toEqual([
+      undefined,
+      'model-switched-off',
+    ]);
+  },
+);
 
 describe('the provider', () => {
   test('an upgraded login uses its stored key', async () => {

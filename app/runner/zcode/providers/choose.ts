@@ -1,5 +1,7 @@
 import type { Tier } from '../../../contract/doctor.ts';
 import { ExecutorError } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import type { SessionEntry } from '../../../contract/sessions.ts';
 import type { Env } from '../../../shared/paths.ts';
 import type { Config } from '../../store/config.ts';
@@ -7,14 +9,14 @@ import type { ZcodeInstall } from '../install.ts';
 import { readLoginTokens } from './account.ts';
 import {
   type Catalog,
-  describeChoices,
+  idsOf,
   noProviderError,
   readCatalog,
   type Selection,
   selectProvider,
   sentences,
 } from './catalog.ts';
-import { ENTER_KEY_REMEDY, type Model, type Provider } from './provider.ts';
+import type { Model, Provider } from './provider.ts';
 import {
   assignTiers,
   findModel,
@@ -30,7 +32,7 @@ export interface ModelChoice {
   modelId: string;
   tier: Tier;
   thoughtLevel: string | null;
-  warnings: string[];
+  warnings: Message[];
 }
 
 export interface ModelAccess {
@@ -43,18 +45,13 @@ export interface ModelAccess {
   secrets: string[];
 }
 
-function refusal(message: string): ExecutorError {
+function refusal(message: Message): ExecutorError {
   return new ExecutorError('bad-model', message);
-}
-
-function describeModels(provider: Provider): string {
-  const ids = usableModels(provider).map(({ id }) => id);
-  return `Its models: ${ids.join(', ') || 'none'}.`;
 }
 
 function parseTier(name: string): Tier {
   const tier = TIERS.find((known) => known === name.trim().toLowerCase());
-  if (!tier) throw refusal(`There is no tier "${name}". Use --tier fast or --tier strong.`);
+  if (!tier) throw refusal(say('tier-unknown', { name }));
   return tier;
 }
 
@@ -63,7 +60,7 @@ function modelOfTier(provider: Provider, tiers: TierModels, wanted?: Tier): { ti
   const model = tiers[tier];
   if (model) return { tier, model };
   throw refusal(
-    `${provider.id} has no ${tier} model. ${describeModels(provider)} Use the other tier, or name one as tiers.${tier} in config.json.`,
+    say('tier-without-model', { provider: provider.id, tier, models: idsOf(usableModels(provider)) }),
   );
 }
 
@@ -72,16 +69,20 @@ function thoughtLevelOf(model: Model, wanted: string | undefined): string | null
   const level = model.thoughtLevels.find((known) => known.toLowerCase() === name);
   if (level || wanted === undefined) return level ?? null;
   const levels = model.thoughtLevels.join(', ');
-  throw refusal(
-    `${model.id} has no thought level "${wanted}". ${levels ? `Use one of: ${levels}.` : 'Leave out --thought.'}`,
-  );
+  throw refusal(say(levels ? 'thought-unknown' : 'thought-unsupported', { model: model.id, wanted, levels }));
 }
 
 function namedProvider(catalog: Catalog, id: string): Selection {
   const provider = catalog.providers.find((known) => known.id === id);
   if (provider) return { provider, warnings: [] };
   if (catalog.providers.length === 0) throw noProviderError(catalog);
-  throw refusal(sentences(`There is no provider "${id}".`, ...catalog.problems, describeChoices(catalog)));
+  throw refusal(
+    sentences(
+      say('provider-unknown', { provider: id }),
+      ...catalog.problems,
+      say('provider-choices', { providers: idsOf(catalog.providers) }),
+    ),
+  );
 }
 
 /** Settles the provider, model and thought level of a new session. */
@@ -119,10 +120,10 @@ function sessionProvider(catalog: Catalog, config: Config, providerId: string | 
   throw new ExecutorError(
     'no-provider',
     sentences(
-      `This session's provider, ${providerId}, has no usable key now, and a session never changes provider.`,
+      say('provider-lost', { provider: providerId }),
       ...catalog.problems,
-      'Restore its key or login in the ZCode App, or start a new session with `zcode-executor new`.',
-      catalog.providers.length === 0 && providerId.startsWith('account:') && ENTER_KEY_REMEDY,
+      say('provider-restore'),
+      catalog.providers.length === 0 && providerId.startsWith('account:') && say('enter-plan-key'),
     ),
   );
 }
@@ -138,7 +139,11 @@ export function accessIn(catalog: Catalog, config: Config, entry: StoredChoice):
     : modelOfTier(provider, tiers, storedTier).model;
   if (!model) {
     throw refusal(
-      `${provider.id} no longer offers this session's model, ${entry.modelId}. ${describeModels(provider)} Start a new session with \`zcode-executor new\`.`,
+      say('model-lost', {
+        provider: provider.id,
+        model: String(entry.modelId),
+        models: idsOf(usableModels(provider)),
+      }),
     );
   }
   const reviewer = tiers.review ?? model;

@@ -3,6 +3,8 @@ import { readFileSync, statSync } from 'node:fs';
 import { platform, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { errnoOf } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import { type Env, homeOf } from '../../../shared/paths.ts';
 import { pathSetting } from '../install.ts';
 import { keychainSecret } from './keychain.ts';
@@ -12,20 +14,20 @@ const ENCRYPTED = /^enc:(?:v1|v2:(env|os):([0-9a-f]{24})):([\w-]+)\.([\w-]+)\.([
 
 const sha256 = (data: string | Buffer): Buffer => createHash('sha256').update(data).digest();
 const fingerprintOf = (key: Buffer): string => sha256(key).toString('hex').slice(0, 24);
-const unavailable = (message: string): CredentialError => new CredentialError('unavailable', message);
+const unavailable = (message: Message): CredentialError => new CredentialError('unavailable', message);
 
 function readSecretFile(path: string, optional: boolean): string | null {
   try {
     const { size, mode } = statSync(path);
-    if (size < 32 || size > 4096) throw unavailable(`${path} must hold 32 to 4096 bytes.`);
+    if (size < 32 || size > 4096) throw unavailable(say('secret-file-size', { path }));
     if (optional && process.platform !== 'win32' && (mode & 0o077) !== 0) {
-      throw unavailable(`${path} must be readable by you alone. Run: chmod 600 '${path}'`);
+      throw unavailable(say('secret-file-shared', { path }));
     }
     return readFileSync(path, 'utf8');
   } catch (error) {
     if (error instanceof CredentialError) throw error;
     if (optional && errnoOf(error) === 'ENOENT') return null;
-    throw unavailable(`The credential secret ${path} cannot be read (${errnoOf(error)}).`);
+    throw unavailable(say('secret-file-unreadable', { path, errno: String(errnoOf(error)) }));
   }
 }
 
@@ -33,7 +35,7 @@ function managedSecret(credentialsPath: string, env: Env): string | null {
   const secret = env.ZCODE_CREDENTIAL_SECRET;
   const file = pathSetting(env, 'ZCODE_CREDENTIAL_SECRET_FILE');
   if (secret && file) {
-    throw unavailable('ZCODE_CREDENTIAL_SECRET and ZCODE_CREDENTIAL_SECRET_FILE are both set. Unset one.');
+    throw unavailable(say('secret-set-twice'));
   }
   return secret || readSecretFile(file ?? join(dirname(credentialsPath), 'credential-secret'), !file);
 }
@@ -57,7 +59,10 @@ function envKey(credentialsPath: string, env: Env, fingerprint: string): Buffer 
   const secret = managedSecret(credentialsPath, env);
   if (secret && fingerprintOf(sha256(secret)) === fingerprint) return sha256(secret);
   throw unavailable(
-    `${credentialsPath} is encrypted with ${secret ? 'another secret than the one given' : 'a secret'}. Set ZCODE_CREDENTIAL_SECRET or ZCODE_CREDENTIAL_SECRET_FILE as it is set for ZCode.`,
+    say('both', {
+      first: say(secret ? 'secret-differs' : 'secret-needed', { path: credentialsPath }),
+      second: say('secret-as-for-zcode'),
+    }),
   );
 }
 
@@ -65,7 +70,7 @@ async function osKey(credentialsPath: string, env: Env, fingerprint: string): Pr
   const stored = await keychainSecret(sha256(credentialsPath).toString('hex'), fingerprint, env);
   const key = Buffer.from(stored, 'base64url');
   if (fingerprintOf(key) === fingerprint) return key;
-  throw unavailable(`The keychain's key does not fit ${credentialsPath}. Log in to ZCode again.`);
+  throw unavailable(say('keychain-key-differs', { path: credentialsPath }));
 }
 
 function decrypt(key: Buffer, [iv = '', tag = '', data = '']: string[]): string | null {
@@ -85,10 +90,7 @@ export async function decodeCredential(value: string, credentialsPath: string, e
   if (!value.startsWith('enc:')) return value;
   const match = ENCRYPTED.exec(value);
   if (!match) {
-    throw new CredentialError(
-      'changed',
-      `${credentialsPath} uses an unknown encryption. Update zcode-executor.`,
-    );
+    throw new CredentialError('changed', say('login-unknown-encryption', { path: credentialsPath }));
   }
   const [, source, fingerprint = '', ...payload] = match;
   const keys = source
@@ -98,5 +100,5 @@ export async function decodeCredential(value: string, credentialsPath: string, e
     const text = decrypt(key, payload);
     if (text !== null) return text;
   }
-  throw new CredentialError('changed', `${credentialsPath} cannot be decrypted. Log in to ZCode again.`);
+  throw new CredentialError('changed', say('login-undecryptable', { path: credentialsPath }));
 }

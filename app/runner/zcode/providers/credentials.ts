@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { decodeCredential } from './cipher.ts';
 import { CredentialError, parseZcodeJson, readZcodeJson } from './zcode-files.ts';
@@ -40,7 +41,7 @@ export class Credentials {
   async jwt(): Promise<string> {
     const jwt = await this.#read('zcodejwttoken');
     if (jwt) return jwt;
-    throw new CredentialError('not-applicable', 'ZCode has no login token. Log in to the ZCode App again.');
+    throw new CredentialError('not-applicable', say('login-no-token'));
   }
 
   /** The login's tokens, to keep them out of logs. Those in the keychain only if it may be asked. */
@@ -73,25 +74,21 @@ export class Credentials {
     const value = this.#entries[name];
     if (value === undefined) return null;
     if (typeof value !== 'string')
-      throw new CredentialError('changed', `${name} in ${this.path} is not text.`);
+      throw new CredentialError('changed', say('login-entry-not-text', { name, path: this.path }));
     return (await decodeCredential(value, this.path, this.#env)).trim() || null;
   }
 
   async #readJson<T>(name: string, schema: z.ZodType<T>): Promise<T | null> {
     const text = await this.#read(name);
-    return text === null ? null : parseZcodeJson(text, schema, `${name} in ${this.path}`);
+    return text === null ? null : parseZcodeJson(text, schema, say('login-entry', { name, path: this.path }));
   }
 
   async #loginProvider(): Promise<z.infer<typeof LoginProvider>> {
     const value = await this.#read(ACTIVE_PROVIDER);
-    if (!value)
-      throw new CredentialError('not-applicable', 'ZCode is not logged in. Log in to the ZCode App.');
+    if (!value) throw new CredentialError('not-applicable', say('logged-out'));
     const provider = LoginProvider.safeParse(value);
     if (provider.success) return provider.data;
-    throw new CredentialError(
-      'changed',
-      `${this.path} holds an unknown kind of login. Update zcode-executor.`,
-    );
+    throw new CredentialError('changed', say('login-unknown-kind', { path: this.path }));
   }
 
   async #planAccount(): Promise<string | null> {

@@ -1,7 +1,9 @@
 import * as z from 'zod';
-import { type Builtin, ProviderSettings } from './builtin.ts';
+import { verbatim } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
+import { type Builtin, listOf, ProviderSettings } from './builtin.ts';
 import { billingOfId, type Provider } from './provider.ts';
-import { readZcodeJson } from './zcode-files.ts';
+import { readZcodeJson, readZcodeSettings } from './zcode-files.ts';
 
 export interface SourceContents {
   providers: Provider[];
@@ -38,7 +40,7 @@ export function sortOut(candidates: Candidate[], builtin: Builtin): SourceConten
         id,
         label: name ?? id,
         thoughtLevels: builtin.thoughtLevels(id, api),
-        disabledReason: disabledReason ?? null,
+        disabledReason: disabledReason ? verbatim(disabledReason) : null,
       }));
       contents.providers.push({
         ...candidate,
@@ -94,6 +96,35 @@ export function readPersonal(path: string, builtin: Builtin): SourceContents {
     }),
     builtin,
   );
+}
+
+const ModelSwitches = listOf(
+  z.object({ providerId: z.string(), modelId: z.string(), config: z.object({ enabled: z.boolean() }) }),
+);
+
+const SwitchesFile = z.object({
+  config: z.object({
+    modelConfigRules: z.object({
+      providerModelRules: ModelSwitches,
+      manualProviderModelRules: ModelSwitches,
+    }),
+  }),
+});
+
+/** Marks the models that the user has switched off in ZCode, for a provider from any source. */
+export function withSwitchesOf(personalPath: string): (provider: Provider) => Provider {
+  const switches = Object.values(
+    readZcodeSettings(personalPath, SwitchesFile)?.config.modelConfigRules ?? {},
+  ).flat();
+  return (provider) => ({
+    ...provider,
+    models: provider.models.map((model) => {
+      const own = switches.findLast(
+        ({ providerId, modelId }) => providerId === provider.id && modelId === model.id,
+      );
+      return own?.config.enabled === false ? { ...model, disabledReason: say('model-switched-off') } : model;
+    }),
+  });
 }
 
 const API_TYPE_OF_KIND: Record<string, string> = {

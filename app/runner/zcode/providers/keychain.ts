@@ -1,5 +1,7 @@
 import { execFile } from 'node:child_process';
 import { errnoOf } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { CredentialError } from './zcode-files.ts';
 
@@ -8,19 +10,13 @@ const SERVICE = 'ZCode Credential Encryption';
 /** Long enough for a person to answer the system's prompt. */
 const TIME_LIMIT_MS = 30_000;
 
-function unavailable(cause: string): CredentialError {
-  return new CredentialError(
-    'unavailable',
-    `ZCode's login is encrypted with a key in the keychain, and ${cause}, then run \`zcode-executor doctor\`.`,
-  );
+function unavailable(cause: Message): CredentialError {
+  return new CredentialError('unavailable', say('keychain-unread', { cause }));
 }
 
 /** Asks the system's own tool, which may prompt the user. */
 export function readKeychain(account: string, env: Env, timeLimitMs = TIME_LIMIT_MS): Promise<string> {
-  if (process.platform === 'win32')
-    return Promise.reject(
-      unavailable('Windows has no tool that reads it: enter a Coding Plan API key in ZCode'),
-    );
+  if (process.platform === 'win32') return Promise.reject(unavailable(say('keychain-on-windows')));
   const [tool, args] =
     process.platform === 'darwin'
       ? ['security', ['find-generic-password', '-s', SERVICE, '-a', account, '-w']]
@@ -28,11 +24,9 @@ export function readKeychain(account: string, env: Env, timeLimitMs = TIME_LIMIT
   return new Promise((resolve, reject) => {
     execFile(tool, args, { env, timeout: timeLimitMs, killSignal: 'SIGKILL' }, (error, stdout) => {
       if (!error) resolve(stdout.trim());
-      else if (errnoOf(error) === 'ENOENT') reject(unavailable(`\`${tool}\` is not on PATH: install it`));
-      else if (error.killed)
-        reject(unavailable(`\`${tool}\` did not answer in time: allow access when asked`));
-      else
-        reject(unavailable(`\`${tool}\` could not read it: unlock the keychain and allow access when asked`));
+      else if (errnoOf(error) === 'ENOENT') reject(unavailable(say('keychain-tool-missing', { tool })));
+      else if (error.killed) reject(unavailable(say('keychain-silent', { tool })));
+      else reject(unavailable(say('keychain-refused', { tool })));
     });
   });
 }

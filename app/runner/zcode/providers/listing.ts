@@ -1,18 +1,19 @@
 import type { ModelListing } from '../../../contract/doctor.ts';
-import { messageOf } from '../../../contract/errors.ts';
+import { saidOf } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import type { Env } from '../../../shared/paths.ts';
 import type { Config } from '../../store/config.ts';
 import { type Catalog, noProviderError, readCatalog, selectProvider } from './catalog.ts';
 import type { Provider } from './provider.ts';
 import { assignTiers, TIERS } from './tiers.ts';
 
-function selection(catalog: Catalog, config: Config): { provider: Provider | null; warnings: string[] } {
+function selection(catalog: Catalog, config: Config): { provider: Provider | null; warnings: Message[] } {
   try {
     const { provider, warnings } = selectProvider(catalog, config.preferredProvider);
     return { provider, warnings: [...warnings, ...assignTiers(provider, config).warnings] };
   } catch (error) {
     // The list is still wanted: it shows what `--provider` can name.
-    return { provider: null, warnings: [messageOf(error)] };
+    return { provider: null, warnings: [saidOf(error)] };
   }
 }
 

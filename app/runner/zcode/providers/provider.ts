@@ -1,3 +1,5 @@
+import type { Message } from '../../../contract/message.ts';
+
 export type Source = 'account' | 'personal' | 'legacy';
 
 /** In the order of preference. A provider of which nothing is known counts as pay-per-use. */
@@ -9,7 +11,7 @@ export interface Model {
   label: string;
   /** Low to high. */
   thoughtLevels: string[];
-  disabledReason: string | null;
+  disabledReason: Message | null;
 }
 
 /** A model endpoint with its key: never store or print one. */
@@ -25,5 +27,3 @@ export interface Provider {
 export function billingOfId(providerId: string): Billing {
   return BILLINGS.find((billing) => providerId.endsWith(`-${billing}`)) ?? 'pay-per-use';
 }
-
-export const ENTER_KEY_REMEDY = `In the ZCode App's model settings, add the provider "Z.ai Coding Plan" or "BigModel Coding Plan" and enter your plan's API key.`;

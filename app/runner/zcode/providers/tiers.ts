@@ -1,4 +1,6 @@
 import type { Tier } from '../../../contract/doctor.ts';
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import { type Config, DEFAULT_REVIEW_THOUGHT } from '../../store/config.ts';
 import type { Model, Provider } from './provider.ts';
 
@@ -9,7 +11,7 @@ const FAST_NAME = /flash|lite|mini|air/i;
 export interface TierModels extends Record<Tier, Model | null> {
   review: Model | null;
   /** What the config names and this provider lacks. */
-  warnings: string[];
+  warnings: Message[];
 }
 
 export function usableModels(provider: Provider): Model[] {
@@ -32,10 +34,10 @@ function newestFirst(a: Model, b: Model): number {
 
 /** Goes by the names, so that a new generation of models needs no change here. */
 export function assignTiers(provider: Provider, config: Config): TierModels {
-  const warnings: string[] = [];
+  const warnings: Message[] = [];
   const configured = (key: string, id: string | undefined): Model | undefined => {
     const model = id ? findModel(provider, id) : undefined;
-    if (id && !model) warnings.push(`${key} in config.json is ignored: ${provider.id} has no model "${id}".`);
+    if (id && !model) warnings.push(say('config-model-ignored', { key, provider: provider.id, model: id }));
     return model;
   };
   const models = usableModels(provider).sort(newestFirst);
@@ -45,7 +47,7 @@ export function assignTiers(provider: Provider, config: Config): TierModels {
   const review = configured('review.model', config.review.model) ?? fast ?? strong;
   const { thought } = config.review;
   if (review && thought !== DEFAULT_REVIEW_THOUGHT && !review.thoughtLevels.includes(thought)) {
-    warnings.push(`review.thought in config.json is ignored: ${review.id} has no level "${thought}".`);
+    warnings.push(say('config-thought-ignored', { model: review.id, thought }));
   }
   return { fast, strong, review, warnings };
 }

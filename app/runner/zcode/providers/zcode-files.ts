@@ -1,32 +1,34 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
-import { errnoOf } from '../../../contract/errors.ts';
+import { errnoOf, SaidError } from '../../../contract/errors.ts';
+import type { Message } from '../../../contract/message.ts';
 import type { OffPeakVerdict } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 import { type Env, homeOf } from '../../../shared/paths.ts';
 import { pathSetting } from '../install.ts';
 
 /** Something of ZCode's could not be read. The message never quotes a file, since any of them may hold a key. */
-export class CredentialError extends Error {
+export class CredentialError extends SaidError {
   readonly verdict: OffPeakVerdict;
 
-  constructor(verdict: OffPeakVerdict, message: string) {
+  constructor(verdict: OffPeakVerdict, message: Message) {
     super(message);
     this.verdict = verdict;
   }
 }
 
-export function parseZcodeJson<T>(text: string, schema: z.ZodType<T>, what: string): T {
+export function parseZcodeJson<T>(text: string, schema: z.ZodType<T>, file: string | Message): T {
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch {
-    throw new CredentialError('changed', `${what} is not valid JSON.`);
+    throw new CredentialError('changed', say('zcode-file-not-json', { file }));
   }
   const parsed = schema.safeParse(value);
   if (parsed.success) return parsed.data;
-  const place = z.core.toDotPath(parsed.error.issues[0]?.path ?? []) || 'the top level';
-  throw new CredentialError('changed', `${what} has an unexpected shape at ${place}.`);
+  const place = z.core.toDotPath(parsed.error.issues[0]?.path ?? []) || say('zcode-file-top');
+  throw new CredentialError('changed', say('zcode-file-shape', { file, place }));
 }
 
 /** Returns null when the file is absent or blank. */
@@ -36,7 +38,10 @@ export function readZcodeJson<T>(path: string, schema: z.ZodType<T>): T | null {
     text = new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     if (errnoOf(error) === 'ENOENT') return null;
-    throw new CredentialError('unavailable', `${path} cannot be read (${errnoOf(error)}).`);
+    throw new CredentialError(
+      'unavailable',
+      say('zcode-file-unreadable', { path, errno: String(errnoOf(error)) }),
+    );
   }
   return text.trim() === '' ? null : parseZcodeJson(text, schema, path);
 }
