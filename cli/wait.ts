@@ -1,5 +1,6 @@
 import type { Params } from '../app/contract/api.ts';
 import { EXIT_CODE_OF_ERROR } from '../app/contract/errors.ts';
+import type { Worded } from '../app/contract/message.ts';
 import type { Progress, WaitResult } from '../app/contract/results.ts';
 import { callHost } from '../app/shared/host-client.ts';
 import { EXIT, type Report } from './command.ts';
@@ -9,7 +10,7 @@ import { note, writeError } from './output.ts';
 import { ProgressText } from './text/progress.ts';
 import { resultLines } from './text/result.ts';
 
-function exitCodeOf(result: WaitResult): number {
+function exitCodeOf(result: Worded<WaitResult>): number {
   if (result.kind === 'permission' || result.kind === 'question') return EXIT.needsPerson;
   if (result.kind === 'last' && result.errorCode) return EXIT_CODE_OF_ERROR[result.errorCode];
   if (result.outcome === 'done') return EXIT.ok;

@@ -1,17 +1,19 @@
 import * as z from 'zod';
 import { type FilePatch, type VerifyPlan, VerifyResult } from './changes.ts';
 import type { DoctorReport, HostInfo, ModelListing } from './doctor.ts';
+import type { Message } from './message.ts';
 import type { OffPeakHealth, Quota } from './offpeak.ts';
 import { type AnswerReceipt, QuestionAnswer } from './requests.ts';
 import type { Progress, SendReceipt, WaitResult } from './results.ts';
-import type {
-  SessionEntry,
-  SessionRow,
-  SessionSnapshot,
-  SessionStatus,
-  TimelineEntry,
-  TimelinePage,
-  WatchEvent,
+import {
+  FundingKind,
+  type SessionEntry,
+  type SessionRow,
+  type SessionSnapshot,
+  type SessionStatus,
+  type TimelineEntry,
+  type TimelinePage,
+  type WatchEvent,
 } from './sessions.ts';
 
 const none = z.strictObject({});
@@ -48,10 +50,13 @@ export const PARAMS = {
     /** An absolute path. The host reads it and keeps a snapshot. */
     task: z.string().optional(),
     timeoutSec: count.optional(),
-    /** `steer` joins the running turn, and is an ordinary send when there is none. */
-    mode: z.enum(['plan', 'steer', 'offpeak', 'start-plan']),
+    /** Join the running turn. When there is none, it is an ordinary send. */
+    steer: z.boolean().optional(),
+    /** Who pays for a turn of its own: the session's plan, unless it says otherwise. */
+    funding: FundingKind.optional(),
   }),
-  resume: session.extend({ offPeakOnly: z.boolean().optional() }),
+  /** With `funding`, only a dispatch that is paid for in that way. */
+  resume: session.extend({ funding: FundingKind.optional() }),
   wait: session.extend({
     /** The latest dispatch if absent. */
     dispatchId: dispatchId.optional(),
@@ -90,15 +95,15 @@ export interface Results {
   doctorOffPeak: { ok: boolean; offpeak: OffPeakHealth };
   quota: Quota;
   models: ModelListing;
-  list: { sessions: SessionRow[]; warnings: string[] };
+  list: { sessions: SessionRow[]; warnings: Message[] };
   recent: { sessions: SessionSnapshot[]; total: number };
-  create: { entry: SessionEntry; warnings: string[] };
+  create: { entry: SessionEntry; warnings: Message[] };
   remove: { id: string; sessionId: string | null; removed: true; cwd: string };
   send: SendReceipt;
   resume: SendReceipt;
   wait: WaitResult;
   /** Returns when the dispatches have ended. `cancelled` counts them. */
-  cancel: { id: string; sessionId: string | null; cancelled: number; warnings: string[] };
+  cancel: { id: string; sessionId: string | null; cancelled: number; warnings: Message[] };
   approve: AnswerReceipt;
   deny: AnswerReceipt;
   answer: AnswerReceipt;

@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import type { Message } from './message.ts';
 
 /** An edit that was allowed in code, and that no model or person has been shown yet. */
 export const UnseenEdit = z.object({
-  permissionId: z.string(),
+  requestId: z.string(),
   toolName: z.string(),
   /** Relative to the worktree. */
   path: z.string(),
@@ -41,7 +42,7 @@ interface RequestBase {
   requestId: string;
   at: string;
   /** Why the gate stopped it. */
-  why: string;
+  why: Message;
 }
 
 export interface PendingPermission extends RequestBase {
@@ -53,7 +54,7 @@ export interface PendingPermission extends RequestBase {
   /** ZCode's own reason for asking. */
   reason?: string;
   options: PermissionOption[];
-  /** To be shown in full beside a command: allowing it counts as having seen them. */
+  /** Shown in full beside a command, because approving the command also accepts these edits. */
   unseenEdits?: UnseenEdit[];
 }
 

@@ -1,5 +1,8 @@
 import * as z from 'zod';
-import type { ErrorCode } from './errors.ts';
+import { type ErrorCode, isErrorCode } from './errors.ts';
+import type { Message } from './message.ts';
+import { MessageSchema } from './message-schema.ts';
+import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { PendingRequest } from './requests.ts';
 
@@ -25,27 +28,30 @@ export const TurnSummary = z.object({
 });
 export type TurnSummary = z.infer<typeof TurnSummary>;
 
-const text = z.string().nullable().default(null);
+export const Outcome = z.enum(['done', 'timeout', 'failed', 'cancelled']);
+export type Outcome = z.infer<typeof Outcome>;
 
-/** How a dispatch ended: the contents of `last.json`. The defaults cover files from the CLI-only releases. */
+const text = z.string().nullable();
+
+/** How a dispatch ended: the contents of `last.json`. */
 export const DispatchResult = z.object({
-  kind: z.literal('last').default('last'),
-  dispatchId: text,
-  /** `done`, `timeout`, `failed` or `cancelled`. */
-  outcome: z.string(),
-  reason: text,
+  kind: z.literal('last'),
+  dispatchId: z.string(),
+  outcome: Outcome,
+  reason: MessageSchema.nullable(),
   lastText: text,
   lastMessageText: text,
-  usage: z.record(z.string(), z.unknown()).nullable().default(null),
+  usage: z.record(z.string(), z.unknown()).nullable(),
+  /** Null if its text never reached ZCode. */
   startedAt: text,
-  endedAt: text,
-  text,
+  endedAt: z.string(),
+  text: z.string(),
   task: text,
-  summary: TurnSummary.nullable().default(null),
+  summary: TurnSummary,
   /** Set when ZCode never started; the CLI then exits with this error's code. */
-  errorCode: z.custom<ErrorCode>((code) => typeof code === 'string').optional(),
+  errorCode: z.custom<ErrorCode>(isErrorCode).optional(),
   /** What else the user should know, such as a turn that ZCode started by itself and that was stopped. */
-  warnings: z.array(z.string()).default([]),
+  warnings: z.array(MessageSchema),
 });
 export type DispatchResult = z.infer<typeof DispatchResult>;
 
@@ -54,7 +60,7 @@ export interface InterruptedResult {
   kind: 'runner-gone';
   dispatchId: string;
   outcome: 'exited';
-  reason: string;
+  reason: Message;
   text: string;
   task: string | null;
   lastText: null;
@@ -68,7 +74,7 @@ export interface FollowTimeout {
   kind: 'follow-timeout';
   dispatchId: string;
   outcome: 'timeout';
-  reason: string;
+  reason: Message;
   startedAt: string | null;
   lastText: null;
   usage: null;
@@ -101,7 +107,7 @@ export interface SendReceipt {
   resumed?: true;
   offpeak?: { offPeakId: string; ticketId?: string; position?: number | null; resumed?: true };
   startPlan?: { providerId: string };
-  warnings: string[];
+  warnings: Message[];
 }
 
 /** Pushed while a caller waits. `following` comes first; the others only on request. */
@@ -109,4 +115,5 @@ export type Progress =
   | { type: 'following'; dispatchId: string }
   | { type: 'text'; delta: string }
   | { type: 'tool'; toolName: string; summary: string | null }
+  | { type: 'model'; model: ModelActivity }
   | { type: 'offpeak'; offpeak: OffPeakRecord };

@@ -1,30 +1,33 @@
 import * as z from 'zod';
 import type { VerifyResult } from './changes.ts';
+import type { Message } from './message.ts';
+import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { GateStage, PendingRequest } from './requests.ts';
+import { Outcome } from './results.ts';
 import type { TaskFields } from './tasks.ts';
 
-const optionalText = z.string().nullable().default(null);
+const textOrNull = z.string().nullable();
 
 /** One entry of `sessions.json`. Unknown keys are kept, so that no release drops what another stored. */
 export const SessionEntry = z.looseObject({
   id: z.string(),
   /** ZCode's `sess_…`; null before the first turn. */
-  sessionId: optionalText,
-  title: z.string().default(''),
+  sessionId: textOrNull,
+  title: z.string(),
   cwd: z.string(),
-  isWorktree: z.boolean().default(false),
-  repoRoot: optionalText,
+  isWorktree: z.boolean(),
+  repoRoot: textOrNull,
   /** The top of the checkout that `cwd` lies in. */
-  worktreeRoot: optionalText,
-  tier: optionalText,
-  provider: optionalText,
-  modelId: optionalText,
-  thoughtLevel: optionalText,
-  toolDenylist: z.array(z.string()).nullable().default(null),
-  createdAt: optionalText,
-  lastOutcome: optionalText,
-  lastEndedAt: optionalText,
+  worktreeRoot: textOrNull,
+  tier: textOrNull,
+  provider: textOrNull,
+  modelId: textOrNull,
+  thoughtLevel: textOrNull,
+  toolDenylist: z.array(z.string()).nullable(),
+  createdAt: z.string(),
+  lastOutcome: Outcome.nullable(),
+  lastEndedAt: textOrNull,
 });
 export type SessionEntry = z.infer<typeof SessionEntry>;
 
@@ -34,7 +37,8 @@ export type Phase = 'idle' | 'running' | 'pending' | 'exited' | 'stale';
 export type DispatchState =
   'queued' | 'waiting-for-ticket' | 'starting' | 'running' | 'needs-person' | 'settling' | 'ended';
 
-export type FundingKind = 'plan' | 'offpeak' | 'start-plan';
+export const FundingKind = z.enum(['plan', 'offpeak', 'start-plan']);
+export type FundingKind = z.infer<typeof FundingKind>;
 
 export const Todo = z.object({
   content: z.string(),
@@ -53,7 +57,7 @@ interface SessionIdentity extends Partial<TaskFields> {
 
 export interface SessionRow extends SessionIdentity {
   title: string;
-  lastOutcome: string | null;
+  lastOutcome: Outcome | null;
   tier: string | null;
   /** The tool of the oldest pending request, or `question`. */
   pendingTool: string | null;
@@ -66,7 +70,7 @@ export interface SessionStatus extends SessionIdentity {
   queue: number;
   steerUnavailable: boolean;
   pending:
-    | ({ requestId: string; at: string; why: string; pendingCount: number } & (
+    | ({ requestId: string; at: string; why: Message; pendingCount: number } & (
         | {
             kind: 'permission';
             toolName: string;
@@ -77,8 +81,9 @@ export interface SessionStatus extends SessionIdentity {
         | { kind: 'question'; questions: number }
       ))
     | null;
-  last: { outcome: string; reason: string | null; endedAt: string | null } | null;
-  staleReason: string | null;
+  last: { outcome: Outcome; reason: Message | null; endedAt: string } | null;
+  model: ModelActivity | null;
+  staleReason: Message | null;
   totalTokens: number | null;
   offpeak: OffPeakRecord | null;
 }
@@ -87,19 +92,20 @@ export interface SessionStatus extends SessionIdentity {
 export interface SessionSnapshot extends SessionIdentity {
   title: string;
   modelId: string | null;
-  lastOutcome: string | null;
+  lastOutcome: Outcome | null;
   task: string | null;
   /** When the present phase began. */
   since: string | null;
-  lastEndOutcome: string | null;
+  lastEndOutcome: Outcome | null;
   lastEndedAt: string | null;
   reply: string[];
   /** The end of the latest message. */
   replyMarkdown: string | null;
+  model: ModelActivity | null;
   activeTool: { toolName: string; summary: string | null } | null;
   recentTools: { toolName: string; summary: string | null; ok: boolean }[];
   pendingDetail:
-    | { kind: 'permission'; toolName: string; summary: string | null; reason: string }
+    | { kind: 'permission'; toolName: string; summary: string | null; reason: Message }
     | { kind: 'question'; questionTexts: string[] }
     | null;
   offpeakQueue: { phase: 'queued' | 'ready'; position: number | null } | null;
@@ -112,7 +118,7 @@ export interface SessionSnapshot extends SessionIdentity {
     startedAt: string | null;
   } | null;
   queue: number;
-  staleReason: string | null;
+  staleReason: Message | null;
   /** Oldest first. `reported` means that a waiting CLI has exited 5 with it. */
   requests: (PendingRequest & { reported: boolean })[];
   todos: Todo[];
@@ -120,12 +126,12 @@ export interface SessionSnapshot extends SessionIdentity {
   totalTokens: number | null;
   offpeak: OffPeakRecord | null;
   last: {
-    dispatchId: string | null;
-    outcome: string;
-    reason: string | null;
+    dispatchId: string;
+    outcome: Outcome;
+    reason: Message | null;
     startedAt: string | null;
-    endedAt: string | null;
-    filesChanged: number | null;
+    endedAt: string;
+    filesChanged: number;
   } | null;
   /** The latest `verify`, until the next dispatch starts. */
   verify: VerifyResult | null;
@@ -135,11 +141,11 @@ export type WatchEvent =
   { type: 'session'; session: SessionSnapshot } | { type: 'synced' } | { type: 'removed'; id: string };
 
 export interface GateVerdict {
-  stage: GateStage | string;
-  decision: string;
-  reason: string | null;
+  stage: GateStage;
+  decision: 'allow' | 'ask';
+  reason: Message;
   ruleId: string | null;
-  reviewer: string | null;
+  reviewer: 'jev' | 'zcode' | null;
 }
 
 /** One row of the audit trail. `key` is unique in its session and stays the same as the row is completed. */
@@ -155,12 +161,16 @@ export type TimelineEntry = { key: number; at: string | null } & (
       /** Null when ZCode did not ask. */
       gate: GateVerdict | null;
       /** What a person did with it, and through which door. */
-      answer: { action: 'approve' | 'deny' | 'answer'; by: string | null; detail: string | null } | null;
+      answer: {
+        action: 'approve' | 'deny' | 'answer';
+        by: 'cli' | 'panel' | 'cancel';
+        detail: string | null;
+      } | null;
       ungated: boolean;
     }
-  | { kind: 'result'; outcome: string; reason: string | null }
+  | { kind: 'result'; outcome: Outcome; reason: Message | null }
   /** Anything else that the host did; `event` is the event's type less `executor.`. */
-  | { kind: 'note'; event: string; detail: string | null }
+  | { kind: 'note'; event: string; detail: Message | null }
 );
 
 export interface TimelinePage {

@@ -5,24 +5,27 @@ import { type Method, PARAMS, type Params, type Results } from '../contract/api.
 import type { HostInfo } from '../contract/doctor.ts';
 import { ExecutorError, saidOf, toErrorBody } from '../contract/errors.ts';
 import { escapeControls } from '../contract/escape.ts';
-import { CallerEnvs } from './api/caller-envs.ts';
+import { say } from '../contract/say.ts';
 import { type ApiContext, type Handler, HostStoppingError } from './api/context.ts';
 import { HANDLERS } from './api/handlers.ts';
-import { WorktreeLocks } from './api/worktree-locks.ts';
 import type { Caller, HostServices } from './base/host-services.ts';
 import { Secrets } from './base/secrets.ts';
+import { doctor } from './doctor/doctor.ts';
 import { TicketPoller } from './funding/offpeak/poller.ts';
-import { settleLeftovers } from './funding/offpeak/session-ledger.ts';
 import { sleep } from './funding/offpeak/sleep.ts';
+import { upgradeEntry } from './journal/older-formats.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
+import { CallerEnvs } from './sessions/caller-envs.ts';
 import type { Runtime } from './sessions/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
+import { WorktreeLocks } from './sessions/worktree-locks.ts';
 import { PRIVATE_FILE } from './store/files.ts';
 import { Registry } from './store/registry.ts';
 import { UnfinishedList } from './store/unfinished.ts';
 import { Launcher } from './zcode/launcher.ts';
 
 const SCHEMAS: { [M in Method]: z.ZodType<Params<M>> } = PARAMS;
+const ALL_HANDLERS: { [M in Method]: Handler<M> } = { ...HANDLERS, doctor };
 
 /** All of the product's logic behind one `call`. Whoever makes one must hold the data folder's lock. */
 export class Runner {
@@ -37,11 +40,14 @@ export class Runner {
       socketPath: info.socket,
       host,
       secrets,
-      registry: new Registry(dataDir),
+      registry: new Registry(dataDir, upgradeEntry),
       unfinished: new UnfinishedList(dataDir),
       launcher: new Launcher(dataDir, secrets, report),
       sandbox: new Sandbox(dataDir, report),
       ticketPoller: new TicketPoller(sleep),
+      envs: new CallerEnvs(),
+      worktrees: new WorktreeLocks(),
+      stopping: this.#stopping.signal,
       report,
     };
     const sessions = new Sessions(runtime);
@@ -49,10 +55,7 @@ export class Runner {
       ...runtime,
       info,
       sessions,
-      envs: new CallerEnvs(),
-      worktrees: new WorktreeLocks(),
       bareAnswerTargets: new Map(),
-      stopping: this.#stopping.signal,
       stopHost,
     };
     let wasBusy = false;
@@ -73,7 +76,7 @@ export class Runner {
     await launcher.endLeftovers();
     for (const session of sessions.recover()) {
       worktrees
-        .hold(session.entry, () => settleLeftovers(session, async () => process.env))
+        .hold(session.entry, () => session.funding.settleLeftovers(async () => process.env))
         .catch((error) =>
           this.report(`${session.entry.id}: could not settle: ${toErrorBody(error).message}`),
         );
@@ -83,8 +86,11 @@ export class Runner {
   async call<M extends Method>(method: M, params: unknown, caller: Caller<M>): Promise<Results[M]> {
     const parsed = SCHEMAS[method].safeParse(params);
     if (!parsed.success)
-      throw new ExecutorError('usage', `Bad parameters for ${method}: ${z.prettifyError(parsed.error)}`);
-    const handler: Handler<M> = HANDLERS[method];
+      throw new ExecutorError(
+        'usage',
+        say('bad-parameters', { method, problem: z.prettifyError(parsed.error) }),
+      );
+    const handler: Handler<M> = ALL_HANDLERS[method];
     try {
       this.#stopping.signal.throwIfAborted();
       return await handler(this.#context, parsed.data, caller);
@@ -108,7 +114,7 @@ export class Runner {
     const interruptAll = (): Promise<unknown> =>
       Promise.all(
         sessions.unfinished.map((session) =>
-          session.interrupt('The host was quit before this dispatch had ended.'),
+          session.interrupt({ cause: 'host-quit', reason: say('host-quit') }),
         ),
       );
     this.#stopping.abort(new HostStoppingError());

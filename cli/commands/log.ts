@@ -1,3 +1,4 @@
+import type { Worded } from '../../app/contract/message.ts';
 import type { TimelineEntry } from '../../app/contract/sessions.ts';
 import { defineCommand, SESSION_ARG } from '../command.ts';
 import { printLines, toJson, writeOutput } from '../output.ts';
@@ -16,7 +17,7 @@ export const log = defineCommand({
   // A log can be very long, so each batch is printed as it comes, also within the one JSON object.
   async run({ args: [id = ''], flags: { json }, host }) {
     let empty = true;
-    const onPush = (entries: TimelineEntry[]): Promise<void> | undefined => {
+    const onPush = (entries: Worded<TimelineEntry>[]): Promise<void> | undefined => {
       if (entries.length === 0) return;
       const lead = empty ? OPENING : ',';
       empty = false;

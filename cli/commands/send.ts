@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { ExecutorError } from '../../app/contract/errors.ts';
 import { LIMITS } from '../../app/contract/limits.ts';
+import type { Worded } from '../../app/contract/message.ts';
 import type { SendReceipt } from '../../app/contract/results.ts';
 import { expandHome, homeOf } from '../../app/shared/paths.ts';
 import { defineCommand, type Invocation, SESSION_ARG, usageError } from '../command.ts';
@@ -67,11 +68,11 @@ async function deliver({
   args: [id = '', message],
   flags,
   host,
-}: Invocation<typeof SEND_FLAGS>): Promise<SendReceipt> {
+}: Invocation<typeof SEND_FLAGS>): Promise<Worded<SendReceipt>> {
   if (flags.resume) {
     if (message !== undefined)
       throw usageError('--resume repeats the interrupted message, so it takes no new one.');
-    return host.call('resume', { id, offPeakOnly: flags.offpeak });
+    return host.call('resume', { id, funding: flags.offpeak && 'offpeak' });
   }
   if (flags.task?.trim() === '') throw usageError('--task is empty. Give the path of the task file.');
   return host.call('send', {
@@ -80,7 +81,8 @@ async function deliver({
     text: await readMessage(message),
     task: flags.task && resolve(expandHome(flags.task, homeOf(process.env))),
     timeoutSec: flags.timeout,
-    mode: flags.steer ? 'steer' : flags.offpeak ? 'offpeak' : flags.startPlan ? 'start-plan' : 'plan',
+    steer: flags.steer,
+    funding: flags.offpeak ? 'offpeak' : flags.startPlan ? 'start-plan' : 'plan',
   });
 }
 
@@ -112,7 +114,7 @@ async function readStdin(): Promise<string> {
   }
 }
 
-function headlineOf({ id, queued, steered, resumed, offpeak, startPlan }: SendReceipt): string {
+function headlineOf({ id, queued, steered, resumed, offpeak, startPlan }: Worded<SendReceipt>): string {
   if (steered) return `Steered session ${id}. The agent gets the message after its current tool call.`;
   if (resumed || offpeak?.resumed) return `Resumed session ${id}${offpeak ? ', off-peak' : ''}.`;
   if (offpeak) {
@@ -124,6 +126,6 @@ function headlineOf({ id, queued, steered, resumed, offpeak, startPlan }: SendRe
   return `${queued > 1 ? `Queued for session ${id}, with ${queued - 1} ahead of it.` : `Sent to session ${id}.`}${funding}`;
 }
 
-function receiptLines(receipt: SendReceipt): string[] {
+function receiptLines(receipt: Worded<SendReceipt>): string[] {
   return lines(headlineOf(receipt), next([`follow ${receipt.id}`, 'wait for the result']));
 }

@@ -1,5 +1,6 @@
 import type { Progress } from '../../app/contract/results.ts';
 import { inline, toolCall } from './format.ts';
+import { modelNews } from './model.ts';
 import { ticketProgress } from './offpeak.ts';
 
 const PREFIX = 'stream: ';
@@ -21,6 +22,8 @@ export class ProgressText {
         });
       case 'tool':
         return `${this.endLine()}${PREFIX}${inline(toolCall(progress))}\n`;
+      case 'model':
+        return `${this.endLine()}${PREFIX}${modelNews(progress.model)}\n`;
       case 'offpeak':
         return `${this.endLine()}${PREFIX}off-peak ${ticketProgress(progress.offpeak)}\n`;
     }

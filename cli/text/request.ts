@@ -1,4 +1,5 @@
 import { escapeAllInvisible } from '../../app/contract/escape.ts';
+import type { Worded } from '../../app/contract/message.ts';
 import type {
   PendingPermission,
   PendingQuestion,
@@ -25,7 +26,7 @@ export function editLines(edits: UnseenEdit[]): string[] {
   ]);
 }
 
-function permissionLines(id: string, request: PendingPermission): string[] {
+function permissionLines(id: string, request: Worded<PendingPermission>): string[] {
   const target = `${id} --request ${request.requestId}`;
   const edits = request.unseenEdits ?? [];
   const steps: [string, string][] = [
@@ -50,7 +51,7 @@ function permissionLines(id: string, request: PendingPermission): string[] {
   );
 }
 
-function questionLines(id: string, { requestId, questions }: PendingQuestion): string[] {
+function questionLines(id: string, { requestId, questions }: Worded<PendingQuestion>): string[] {
   const target = `${id} --request ${requestId}`;
   const slots = questions.map(({ options, multiSelect }) =>
     options.length === 0 ? '"<text>"' : multiSelect ? '"<option,option>"' : '"<option>"',
@@ -77,7 +78,7 @@ function questionLines(id: string, { requestId, questions }: PendingQuestion): s
 }
 
 /** The commands come before the request, because an agent's shell tool cuts long output short. */
-export function requestLines(id: string, request: PendingRequest, pendingCount: number): string[] {
+export function requestLines(id: string, request: Worded<PendingRequest>, pendingCount: number): string[] {
   const wants = request.kind === 'permission' ? `permission to use ${request.toolName}` : 'an answer';
   return lines(
     `Session ${id} is waiting: the agent needs ${wants}.`,

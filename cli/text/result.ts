@@ -1,3 +1,4 @@
+import type { Worded } from '../../app/contract/message.ts';
 import type { DispatchResult, TurnSummary, WaitResult } from '../../app/contract/results.ts';
 import { duration, lines, next, plural, quote } from './format.ts';
 import { offPeakLines } from './offpeak.ts';
@@ -31,7 +32,11 @@ function summaryLines({ gate, files, bashCount, unclearedEdits }: TurnSummary): 
   );
 }
 
-function stepsAfter(id: string, { outcome, errorCode, task }: DispatchResult, wasOffPeak: boolean): string[] {
+function stepsAfter(
+  id: string,
+  { outcome, errorCode, task }: Worded<DispatchResult>,
+  wasOffPeak: boolean,
+): string[] {
   if (errorCode) return next(['doctor', 'check the set-up, then send again']);
   if (outcome === 'done') return next([`verify ${id}`, "read the diff, then run the task's checks"]);
   // Without its task file, the next dispatch would have no scope.
@@ -44,23 +49,28 @@ function stepsAfter(id: string, { outcome, errorCode, task }: DispatchResult, wa
   );
 }
 
-function endedLines(id: string, result: DispatchResult, offpeak: string[], wasOffPeak: boolean): string[] {
+function endedLines(
+  id: string,
+  result: Worded<DispatchResult>,
+  offpeak: string[],
+  wasOffPeak: boolean,
+): string[] {
   const { startedAt, endedAt, outcome, reason, summary } = result;
-  const took = startedAt && endedAt ? ` (${duration(Date.parse(endedAt) - Date.parse(startedAt))})` : '';
+  const took = startedAt ? ` (${duration(Date.parse(endedAt) - Date.parse(startedAt))})` : '';
   const headline = result.errorCode ? 'could not start' : (HEADLINES[outcome] ?? 'failed');
   const reply = (result.lastMessageText ?? result.lastText)?.trim();
   return lines(
     `Session ${id} ${headline}${took}.`,
     outcome !== 'done' && reason ? quote(reason) : null,
     offpeak,
-    !result.errorCode && summary && summaryLines(summary),
+    !result.errorCode && summaryLines(summary),
     '',
     stepsAfter(id, result, wasOffPeak),
     reply ? ['', "The agent's last message:", ...quote(reply)] : null,
   );
 }
 
-export function resultLines(result: WaitResult): string[] {
+export function resultLines(result: Worded<WaitResult>): string[] {
   const { id } = result;
   const offpeak = offPeakLines(result.offpeak, result.kind === 'runner-gone');
   switch (result.kind) {

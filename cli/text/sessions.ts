@@ -17,6 +17,7 @@ import {
   toolCall,
   withReason,
 } from './format.ts';
+import { modelNews, modelText } from './model.ts';
 import { offPeakLines, ticketProgress } from './offpeak.ts';
 import { staleSteps } from './result.ts';
 
@@ -43,7 +44,7 @@ export function listLines(sessions: Worded<SessionRow>[]): string[] {
   return columns([['ID', 'PHASE', 'LAST', 'TIER', 'TITLE', 'FOLDER', 'ZCODE SESSION'], ...rows]);
 }
 
-function pendingLines(pending: NonNullable<SessionStatus['pending']>): string[] {
+function pendingLines(pending: NonNullable<Worded<SessionStatus>['pending']>): string[] {
   const what =
     pending.kind === 'question'
       ? plural(pending.questions, 'question')
@@ -74,12 +75,14 @@ export function statusLines(status: Worded<SessionStatus>): string[] {
     current && `Message: ${current.text}`,
     current?.task && `Task: ${current.task}`,
     status.queue > 0 && `Queue: ${status.queue} unfinished`,
+    status.model && `Model: ${modelText(status.model)}`,
+    status.model?.state === 'retrying' && quote(status.model.said),
     status.pending && pendingLines(status.pending),
     offPeakLines(status.offpeak, phase === 'stale' || !current),
     status.steerUnavailable && 'Steering is not available with this ZCode.',
     last &&
       withReason(
-        `Last result: ${last.outcome}${last.endedAt ? ` at ${localTime(last.endedAt)}` : ''}`,
+        `Last result: ${last.outcome} at ${localTime(last.endedAt)}`,
         last.outcome === 'done' ? null : last.reason,
       ),
     status.totalTokens !== null && `Tokens: ${status.totalTokens}`,
@@ -96,6 +99,7 @@ function activityOf(session: Worded<SessionSnapshot>): string {
   if (session.phase !== 'running') return session.staleReason ?? session.lastOutcome ?? '';
   if (session.offpeakQueue && offpeak) return `off-peak ${ticketProgress(offpeak)}`;
   if (activeTool) return toolCall(activeTool);
+  if (session.model) return modelNews(session.model);
   return session.reply.length > 0 ? `│ ${session.reply.at(-1)}` : '';
 }
 

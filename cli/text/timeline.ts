@@ -1,10 +1,11 @@
+import type { Worded } from '../../app/contract/message.ts';
 import type { TimelineEntry } from '../../app/contract/sessions.ts';
 import { lines, localTime, quote, toolCall, withReason } from './format.ts';
 
 const INDENT = '    ';
 const ANSWERED = { approve: 'approved', deny: 'denied', answer: 'answered' };
 
-function toolLines(entry: Extract<TimelineEntry, { kind: 'tool' }>): string[] {
+function toolLines(entry: Extract<Worded<TimelineEntry>, { kind: 'tool' }>): string[] {
   const { gate, answer } = entry;
   const how = gate && [gate.stage, gate.ruleId, gate.reviewer].filter(Boolean).join(', ');
   return lines(
@@ -16,7 +17,7 @@ function toolLines(entry: Extract<TimelineEntry, { kind: 'tool' }>): string[] {
   );
 }
 
-function bodyOf(entry: TimelineEntry): string[] {
+function bodyOf(entry: Worded<TimelineEntry>): string[] {
   switch (entry.kind) {
     case 'dispatch':
       return [
@@ -36,7 +37,7 @@ function bodyOf(entry: TimelineEntry): string[] {
   }
 }
 
-export function timelineLines(entry: TimelineEntry): string[] {
+export function timelineLines(entry: Worded<TimelineEntry>): string[] {
   const [first, ...rest] = bodyOf(entry);
   return [`${entry.at ? localTime(entry.at) : '-'.padEnd(19)}  ${first}`, ...rest];
 }

@@ -52,7 +52,7 @@ test('a queue: 100 dispatches', async () => {
     await callHost(
       await connectToHost(world.dataDir),
       'send',
-      { id, dispatchId: `d_${n}`, text: 'go', mode: 'plan' },
+      { id, dispatchId: `d_${n}`, text: 'go' },
       { env: world.env },
     );
   }

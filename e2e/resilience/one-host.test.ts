@@ -57,7 +57,7 @@ test('a send whose reply was lost is not delivered again when it is repeated', a
     apiVersion: 1,
     method: 'send',
     env: world.env,
-    params: { id, dispatchId: 'd_once', text: 'go', mode: 'plan' },
+    params: { id, dispatchId: 'd_once', text: 'go' },
   };
   await Promise.all([rawCall(world, call), rawCall(world, call)]);
   await world.json(['follow', id]);

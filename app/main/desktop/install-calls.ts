@@ -3,7 +3,7 @@ import type { InstallItem } from '../../contract/install.ts';
 import { say } from '../../contract/say.ts';
 import { Installer } from '../../install/installer.ts';
 import { originOf } from '../../install/origin.ts';
-import { readLoginShellEnv } from '../../runner/api/caller-envs.ts';
+import { readLoginShellEnv } from '../../runner/sessions/caller-envs.ts';
 import { dataDirOf, type Env } from '../../shared/paths.ts';
 import type { DesktopHandlers } from './panel-calls.ts';
 import type { Preferences } from './preferences.ts';

@@ -1,19 +1,21 @@
+import { verbatim } from '../../contract/message.ts';
+import type { Outcome } from '../../contract/results.ts';
 import type { SessionSnapshot, WatchEvent } from '../../contract/sessions.ts';
 
 type Request = SessionSnapshot['requests'][number];
 
 export function permission(requestId: string, input: Record<string, unknown> = { command: 'make' }): Request {
-  const shared = { requestId, at: '', why: 'a red line', reported: false };
+  const shared = { requestId, at: '', why: verbatim('a red line'), reported: false };
   return { ...shared, kind: 'permission', stage: 'hard', toolName: 'Bash', input, options: [] };
 }
 
 export function question(requestId: string, reported: boolean): Request {
   const questions = [{ question: 'Which one?', multiSelect: false, options: [] }];
-  return { requestId, at: '', why: '', reported, kind: 'question', stage: 'pending', questions };
+  return { requestId, at: '', why: verbatim(''), reported, kind: 'question', stage: 'pending', questions };
 }
 
-export function ending(dispatchId: string, outcome: string): SessionSnapshot['last'] {
-  return { dispatchId, outcome, reason: null, startedAt: null, endedAt: null, filesChanged: 2 };
+export function ending(dispatchId: string, outcome: Outcome): SessionSnapshot['last'] {
+  return { dispatchId, outcome, reason: null, startedAt: null, endedAt: '', filesChanged: 2 };
 }
 
 export function snapshot(changes: Partial<SessionSnapshot> = {}): SessionSnapshot {
@@ -32,6 +34,7 @@ export function snapshot(changes: Partial<SessionSnapshot> = {}): SessionSnapsho
     lastEndedAt: null,
     reply: [],
     replyMarkdown: null,
+    model: null,
     activeTool: null,
     recentTools: [],
     pendingDetail: null,

@@ -3,7 +3,7 @@ import type { PendingPermission } from '../../contract/requests.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { DiffWell } from '../diff/diff-well.tsx';
 import type { Field } from '../diff/files.ts';
-import { t, tWord } from '../i18n/translate.ts';
+import { t, tWord, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
 import { useAction } from '../state/use-action.ts';
@@ -100,7 +100,7 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
             <strong data-tone={isRedLine ? 'bad' : 'warn'}>
               {request.stage === 'review-slow' ? t('permission.byReview') : tWord('stage', request.stage)}
             </strong>{' '}
-            {request.why} {request.ruleId && <code className="rule">{request.ruleId}</code>}
+            {word(request.why)} {request.ruleId && <code className="rule">{request.ruleId}</code>}
           </p>
           {unseen.length > 0 && (
             <>

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
-import { t } from '../i18n/translate.ts';
+import { t, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useAction } from '../state/use-action.ts';
 import { Button } from '../ui/button.tsx';
@@ -16,7 +16,7 @@ export function StaleCard({ session }: { session: SessionSnapshot }): ReactNode 
       {(settled) => (
         <>
           {dispatch && <p className="quote prose">{dispatch.text}</p>}
-          {staleReason && <p className="why">{staleReason}</p>}
+          {staleReason && <p className="why">{word(staleReason)}</p>}
           <CardFoot error={action.error}>
             {prompts.shown ? (
               <ConfirmCancel session={session} wording="stale" onClose={prompts.close} />

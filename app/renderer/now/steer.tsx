@@ -44,7 +44,7 @@ export function SteerPrompt({
 }: SteerPromptProps): ReactNode {
   const draft = useSteer({ session: { id, title, repo }, dispatchId });
   async function send(text: string): Promise<void> {
-    const receipt = await callHost('send', { id, mode: 'steer', text, dispatchId: crypto.randomUUID() });
+    const receipt = await callHost('send', { id, steer: true, text, dispatchId: crypto.randomUUID() });
     onSent(receipt.steered ?? false);
   }
   return (

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import type { TimelineEntry } from '../../contract/sessions.ts';
 import { factLine, formatMoment } from '../i18n/format.ts';
-import { t, tWord } from '../i18n/translate.ts';
+import { t, tWord, word } from '../i18n/translate.ts';
 import { baseName } from '../state/sessions.ts';
 import { Icon, type IconProps, type Tone } from '../ui/icon.tsx';
 import { Markdown } from '../ui/markdown.tsx';
@@ -39,7 +39,7 @@ function ToolCall({ entry }: { entry: ToolEntry }): ReactNode {
           <Verdict
             tone={allowed ? 'good' : 'warn'}
             word={t(allowed ? 'timeline.allowed' : 'timeline.asked')}
-            detail={factLine(tWord('stage', gate.stage), gate.reason, gate.ruleId)}
+            detail={factLine(tWord('stage', gate.stage), word(gate.reason), gate.ruleId)}
           />
         )}
         {answer && (
@@ -94,12 +94,14 @@ export function TimelineRow({ entry }: { entry: TimelineEntry }): ReactNode {
           <OutcomeIcon outcome={entry.outcome} />
           <div className="grow">
             <strong>{tWord('outcome', entry.outcome)}</strong>
-            {entry.reason && <p className="meta prose">{entry.reason}</p>}
+            {entry.reason && <p className="meta prose">{word(entry.reason)}</p>}
           </div>
           <span className="time">{entry.at && formatMoment(entry.at)}</span>
         </div>
       );
     case 'note':
-      return <p className="entry note meta prose">{factLine(tWord('note', entry.event), entry.detail)}</p>;
+      return (
+        <p className="entry note meta prose">{factLine(tWord('note', entry.event), word(entry.detail))}</p>
+      );
   }
 }

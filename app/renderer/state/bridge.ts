@@ -41,5 +41,5 @@ export function onPanelEvent(listener: (event: PanelEvent) => void): void {
 }
 
 export function sendFollowUp(id: string, text: string): Promise<Results['send']> {
-  return callHost('send', { id, mode: 'plan', text, dispatchId: crypto.randomUUID() });
+  return callHost('send', { id, text, dispatchId: crypto.randomUUID() });
 }

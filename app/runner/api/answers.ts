@@ -1,12 +1,13 @@
 import { ExecutorError } from '../../contract/errors.ts';
 import type { AnswerReceipt, PendingPermission, PendingRequest } from '../../contract/requests.ts';
+import { say } from '../../contract/say.ts';
 import type { Caller } from '../base/host-services.ts';
 import type { Answer } from '../sessions/pending-requests.ts';
 import { resolveAnswers } from '../sessions/question-answers.ts';
 import type { Session } from '../sessions/session.ts';
 import type { ApiContext, Handler } from './context.ts';
 
-/** An approval counts as having seen them. */
+/** Approving a command also accepts these, so whoever is told how to approve must see them. */
 function describeEdits({ unseenEdits }: PendingPermission): string {
   if (!unseenEdits) return '';
   const edits = unseenEdits.map(
@@ -35,11 +36,13 @@ function findRequest(
   const target = requestId ?? bareAnswerTargets.get(session.entry.id);
   const request = target === undefined ? undefined : session.requests.find(target);
   if (request) return request;
-  const cause =
+  const pending = describePending(session);
+  throw new ExecutorError(
+    'nothing-pending',
     target === undefined
-      ? 'No request has been reported for this answer to go to.'
-      : `Request ${target} is not pending: it was settled elsewhere, or its turn has ended.`;
-  throw new ExecutorError('nothing-pending', `${cause} ${describePending(session)}`);
+      ? say('request-not-reported', { pending })
+      : say('request-not-pending', { requestId: target, pending }),
+  );
 }
 
 function settle(
@@ -73,17 +76,9 @@ function settle(
 
 export const approve: Handler<'approve'> = (context, params, caller) =>
   settle(context, params, caller, (request) => {
-    if (request.kind === 'question')
-      throw new ExecutorError(
-        'wrong-answer',
-        'This is a question, not a permission request. Use `answer`, or `deny` to decline it.',
-      );
-    if (!request.options.some(({ kind }) => kind === 'allow_once')) {
-      throw new ExecutorError(
-        'wrong-answer',
-        'ZCode offers no way to allow this just once. Use `deny`, or `cancel` the turn.',
-      );
-    }
+    if (request.kind === 'question') throw new ExecutorError('wrong-answer', say('approve-of-question'));
+    if (!request.options.some(({ kind }) => kind === 'allow_once'))
+      throw new ExecutorError('wrong-answer', say('approve-impossible'));
     return { action: 'approve' };
   });
 
@@ -92,10 +87,6 @@ export const deny: Handler<'deny'> = (context, params, caller) =>
 
 export const answer: Handler<'answer'> = (context, params, caller) =>
   settle(context, params, caller, (request) => {
-    if (request.kind === 'permission')
-      throw new ExecutorError(
-        'wrong-answer',
-        'This is a permission request, not a question. Use `approve` or `deny`.',
-      );
+    if (request.kind === 'permission') throw new ExecutorError('wrong-answer', say('answer-of-permission'));
     return { action: 'answer', values: resolveAnswers(request.questions, params.answers) };
   });

@@ -3,8 +3,6 @@ import type { HostInfo } from '../../contract/doctor.ts';
 import type { Caller } from '../base/host-services.ts';
 import type { Runtime } from '../sessions/runtime.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import type { CallerEnvs } from './caller-envs.ts';
-import type { WorktreeLocks } from './worktree-locks.ts';
 
 /** The host is stopping and did not take the call. The caller is to make it again, to the next host. */
 export class HostStoppingError extends Error {
@@ -17,12 +15,8 @@ export class HostStoppingError extends Error {
 export interface ApiContext extends Runtime {
   info: HostInfo;
   sessions: Sessions;
-  envs: CallerEnvs;
-  worktrees: WorktreeLocks;
   /** By session: the request that an answer without `--request` is meant for. */
   bareAnswerTargets: Map<string, string>;
-  /** Aborted when the host begins to stop, with a `HostStoppingError`. */
-  stopping: AbortSignal;
   stopHost(): Promise<void>;
 }
 

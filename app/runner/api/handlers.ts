@@ -1,7 +1,7 @@
 import type { Method } from '../../contract/api.ts';
 import { ExecutorError } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import { homeOf } from '../../shared/paths.ts';
-import { doctor } from '../doctor/doctor.ts';
 import { snapshotOf, statusOf } from '../sessions/snapshot.ts';
 import { loadConfig } from '../store/config.ts';
 import { listModels } from '../zcode/providers/listing.ts';
@@ -17,12 +17,8 @@ import { watch } from './watch.ts';
 
 const quit: Handler<'quit'> = async ({ sessions, worktrees, stopHost }, { force }) => {
   const busy = sessions.unfinished.filter((session) => session.isBusy).map(({ entry }) => entry.id);
-  if (!force && (busy.length > 0 || worktrees.isHeld)) {
-    throw new ExecutorError(
-      'busy',
-      `The host is busy with ${busy.join(', ') || 'a send'}. Wait for that or cancel it, or interrupt it with \`zcode-executor quit --force\`.`,
-    );
-  }
+  if (!force && (busy.length > 0 || worktrees.isHeld))
+    throw new ExecutorError('busy', say('host-busy', { work: busy.join(', ') || 'a send' }));
   await stopHost();
   return { pid: process.pid, interrupted: busy };
 };
@@ -32,11 +28,11 @@ const models: Handler<'models'> = async ({ envs, dataDir }, _params, caller) => 
   return listModels(env, loadConfig(dataDir, homeOf(env)));
 };
 
-export const HANDLERS: { [M in Method]: Handler<M> } = {
+/** The health checks stand beside this folder, and the runner adds theirs. */
+export const HANDLERS = {
   hello: ({ info, sessions }) => ({ ...info, busy: sessions.isBusy }),
   quit,
   showPanel: ({ host }) => ({ shown: host.showPanel() }),
-  doctor,
   doctorOffPeak,
   quota,
   models,
@@ -59,4 +55,4 @@ export const HANDLERS: { [M in Method]: Handler<M> } = {
   changes,
   verifyPlan,
   recordVerify,
-};
+} satisfies { [M in Method]?: Handler<M> };

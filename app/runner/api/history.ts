@@ -16,7 +16,7 @@ async function* readRows(session: Session, start: number, end: number): AsyncGen
   const builder = new TimelineBuilder(session.entry.cwd);
   const isWanted = ({ key }: TimelineEntry): boolean => key < end;
   let pausedAt = start;
-  for (const line of session.journal.log.lines(start)) {
+  for (const line of session.history.records(start)) {
     builder.add(line);
     if (line.offset - pausedAt < STRETCH_BYTES) continue;
     pausedAt = line.offset;
@@ -32,7 +32,7 @@ async function* readRows(session: Session, start: number, end: number): AsyncGen
 
 export const log: Handler<'log'> = async ({ sessions }, { id }, caller) => {
   const session = sessions.get(id);
-  for await (const rows of readRows(session, 0, session.journal.log.size)) {
+  for await (const rows of readRows(session, 0, session.history.size)) {
     caller.signal.throwIfAborted();
     if (rows.length > 0) await caller.push(rows);
   }
@@ -41,7 +41,7 @@ export const log: Handler<'log'> = async ({ sessions }, { id }, caller) => {
 
 export const timeline: Handler<'timeline'> = async ({ sessions }, { id, before, limit }, caller) => {
   const session = sessions.get(id);
-  const end = before ?? session.journal.log.size;
+  const end = before ?? session.history.size;
   for (let stretch = STRETCH_BYTES; ; stretch *= 4) {
     const start = Math.max(0, end - stretch);
     let rows: TimelineEntry[] = [];

@@ -1,26 +1,30 @@
 import type { Progress } from '../../contract/results.ts';
 import type { Caller } from '../base/host-services.ts';
 import type { SessionEvent } from '../journal/events.ts';
-import type { Dispatch } from '../sessions/dispatch.ts';
-import { offPeakOf } from '../sessions/snapshot.ts';
+import type { DispatchStatus } from '../sessions/dispatch.ts';
+import type { Session } from '../sessions/session.ts';
+import { modelActivityOf } from '../sessions/snapshot.ts';
 
 /** Progress is only a courtesy: a reader that falls this far behind misses some, and the host does not grow. */
 const MOST_UNREAD_PUSHES = 1000;
 
-/** Pushes a dispatch's text, tool calls and place in the off-peak queue. Returns the function that stops it. */
-export function streamProgress(dispatch: Dispatch, caller: Caller<'wait'>): () => void {
-  const { session } = dispatch;
+/** Pushes a dispatch's text, tool calls, waits for the model and place in the off-peak queue. Returns the function that stops it. */
+export function streamProgress(
+  session: Session,
+  dispatch: DispatchStatus,
+  caller: Caller<'wait'>,
+): () => void {
   let unread = 0;
   let lastOffPeak = '';
+  let lastModel = '';
 
   const progressOf = (event: SessionEvent | undefined): Progress | undefined => {
-    if (event?.type === 'model.streaming' && event.payload.kind === 'text_delta')
-      return { type: 'text', delta: event.payload.delta ?? '' };
-    if (event?.type === 'tool.updated' && event.payload.kind === 'scheduled') {
-      const call = session.view.tools.findLast(({ toolCallId }) => toolCallId === event.payload.toolCallId);
+    if (event?.type === 'text') return { type: 'text', delta: event.delta };
+    if (event?.type === 'call' && event.step === 'scheduled') {
+      const call = session.view.tools.findLast(({ toolCallId }) => toolCallId === event.toolCallId);
       return call && { type: 'tool', toolName: call.toolName, summary: call.summary };
     }
-    const offpeak = !event && dispatch.fundingKind === 'offpeak' ? offPeakOf(session) : null;
+    const offpeak = !event && dispatch.item.payment.kind === 'offpeak' ? session.funding.offPeak : null;
     if (!offpeak || offpeak.taking || (offpeak.settledAt && offpeak.phase !== 'done')) return undefined;
     // While the ticket is queued, each check is news.
     const news = `${offpeak.ticketId} ${offpeak.phase === 'queued' ? offpeak.updatedAt : offpeak.phase}`;
@@ -29,12 +33,21 @@ export function streamProgress(dispatch: Dispatch, caller: Caller<'wait'>): () =
     return { type: 'offpeak', offpeak };
   };
 
+  const modelNews = (): Progress | undefined => {
+    const model = modelActivityOf(session);
+    const news = model ? `${model.state} ${model.state !== 'starting' && model.attempt}` : '';
+    const isNews = news !== lastModel;
+    lastModel = news;
+    return model && isNews ? { type: 'model', model } : undefined;
+  };
+
   const report = (event?: SessionEvent): void => {
-    const progress =
-      session.queue[0] === dispatch && unread < MOST_UNREAD_PUSHES ? progressOf(event) : undefined;
-    if (!progress) return;
-    unread += 1;
-    void caller.push(progress).then(() => --unread);
+    if (session.queue[0] !== dispatch || unread >= MOST_UNREAD_PUSHES) return;
+    for (const progress of [progressOf(event), modelNews()]) {
+      if (!progress) continue;
+      unread += 1;
+      void caller.push(progress).then(() => --unread);
+    }
   };
 
   report();

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { ExecutorError } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import type { SessionEntry, SessionRow, SessionSnapshot } from '../../contract/sessions.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
-import { settleLeftovers } from '../funding/offpeak/session-ledger.ts';
 import { repoOf, snapshotOf } from '../sessions/snapshot.ts';
 import { configPathOf, loadConfig } from '../store/config.ts';
 import { RunFolder } from '../store/run-folder.ts';
@@ -21,18 +21,12 @@ function realFolder(path: string): string | null {
 
 export const create: Handler<'create'> = async (context, params, caller) => {
   const cwd = isAbsolute(params.cwd) ? realFolder(params.cwd) : null;
-  if (!cwd)
-    throw new ExecutorError(
-      'usage',
-      `--cwd must be the absolute path of a folder that exists, and ${params.cwd} is not.`,
-    );
+  if (!cwd) throw new ExecutorError('usage', say('cwd-not-a-folder', { cwd: params.cwd }));
   const env = await context.envs.of(caller);
   const config = loadConfig(context.dataDir, homeOf(env));
   if (!config.allowedRoots.some((root) => isInside(realFolder(root) ?? root, cwd))) {
-    throw new ExecutorError(
-      'outside-roots',
-      `${cwd} is outside the allowed roots (${config.allowedRoots.join(', ')}). Make the worktree there with \`git worktree add\`, or add its folder to "allowedRoots" in ${configPathOf(context.dataDir)}.`,
-    );
+    const places = { cwd, roots: config.allowedRoots.join(', '), config: configPathOf(context.dataDir) };
+    throw new ExecutorError('outside-roots', say('cwd-outside-roots', places));
   }
   const [folder, model] = await Promise.all([inspectFolder(cwd, env), chooseModel(env, config, params)]);
   context.stopping.throwIfAborted();
@@ -55,21 +49,18 @@ export const create: Handler<'create'> = async (context, params, caller) => {
   };
   context.registry.put(entry);
   context.sessions.announce(entry.id);
-  const notIsolated = `${cwd} is not a linked git worktree, so the agent's changes are not kept apart from your own.`;
-  return { entry, warnings: [...(folder.isWorktree ? [] : [notIsolated]), ...model.warnings.map(String)] };
+  const notIsolated = say('cwd-not-isolated', { cwd });
+  return { entry, warnings: [...(folder.isWorktree ? [] : [notIsolated]), ...model.warnings] };
 };
 
 export const remove: Handler<'remove'> = (context, { id }, caller) => {
   const entry = context.registry.get(id);
   return context.worktrees.hold(entry, async () => {
     if (context.sessions.unfinished.some((session) => session.entry.id === id)) {
-      throw new ExecutorError(
-        'busy',
-        `Session ${id} has an unfinished dispatch. Run \`zcode-executor cancel ${id}\` first.`,
-      );
+      throw new ExecutorError('busy', say('session-unfinished', { id }));
     }
     try {
-      await settleLeftovers(context.sessions.get(id), () => context.envs.of(caller, id));
+      await context.sessions.get(id).funding.settleLeftovers(() => context.envs.of(caller, id));
     } catch {
       // A session whose files are damaged can still be removed.
     }
@@ -97,7 +88,7 @@ export const list: Handler<'list'> = ({ registry, sessions }, { project = '' }) 
   };
   return {
     sessions: entries.filter(({ cwd, title }) => cwd.includes(project) || title.includes(project)).map(toRow),
-    warnings: damaged.map((id) => `The entry for ${id} in sessions.json is damaged, and is left out.`),
+    warnings: damaged.map((id) => say('entry-left-out', { id })),
   };
 };
 
@@ -112,7 +103,7 @@ export function trySnapshot(context: ApiContext, id: string): SessionSnapshot | 
 
 export const recent: Handler<'recent'> = (context, { query = '', limit }) => {
   const wanted = query.trim().toLowerCase();
-  const lastActive = (entry: SessionEntry): string => entry.lastEndedAt ?? entry.createdAt ?? '';
+  const lastActive = (entry: SessionEntry): string => entry.lastEndedAt ?? entry.createdAt;
   const entries = context.registry
     .all()
     .entries.filter((entry) =>

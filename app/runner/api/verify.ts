@@ -46,7 +46,7 @@ export const verifyPlan: Handler<'verifyPlan'> = ({ sessions }, { id }) => {
 export const recordVerify: Handler<'recordVerify'> = ({ sessions }, { id, result }) => {
   const session = sessions.get(id);
   requireFinished(session);
-  session.journal.record({ type: 'executor.verify', result });
+  session.record({ type: 'executor.verify', result });
   return null;
 };
 

@@ -1,19 +1,19 @@
 import { ExecutorError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { PendingRequest } from '../../contract/requests.ts';
 import type { FollowTimeout, InterruptedResult, WaitOutcome } from '../../contract/results.ts';
+import { say } from '../../contract/say.ts';
 import { AwakeTimer } from '../base/awake-timer.ts';
 import { deferred } from '../base/deferred.ts';
 import type { Caller } from '../base/host-services.ts';
-import { summaryFromLog } from '../journal/summary.ts';
-import type { Dispatch } from '../sessions/dispatch.ts';
+import type { DispatchStatus } from '../sessions/dispatch.ts';
 import type { Session } from '../sessions/session.ts';
-import { offPeakOf } from '../sessions/snapshot.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { streamProgress } from './progress.ts';
 
 const NO_TURN_DATA = { lastText: null, usage: null, startedAt: null, endedAt: null } as const;
 
-function interrupted({ id, item }: Dispatch, reason: string): InterruptedResult {
+function interrupted({ id, item }: DispatchStatus, reason: Message): InterruptedResult {
   return {
     kind: 'runner-gone',
     dispatchId: id,
@@ -25,8 +25,8 @@ function interrupted({ id, item }: Dispatch, reason: string): InterruptedResult 
   };
 }
 
-function timedOut({ id, startedAt }: Dispatch, seconds: number): FollowTimeout {
-  const reason = `Stopped following after ${seconds} s. The dispatch goes on.`;
+function timedOut({ id, startedAt }: DispatchStatus, seconds: number): FollowTimeout {
+  const reason = say('follow-timed-out', { seconds });
   return {
     kind: 'follow-timeout',
     dispatchId: id,
@@ -44,13 +44,9 @@ function storedResult(session: Session, dispatchId: string | undefined): WaitOut
   const result =
     dispatchId === undefined || last?.dispatchId === dispatchId
       ? last
-      : session.journal.findResult(dispatchId);
-  if (result) return { ...result, summary: result.summary ?? summaryFromLog(session.view) };
-  const { id } = session.entry;
-  throw new ExecutorError(
-    'nothing-to-follow',
-    `Session ${id} has no such dispatch to follow. Send one with \`zcode-executor send ${id} …\`.`,
-  );
+      : session.history.findResult(dispatchId);
+  if (result) return result;
+  throw new ExecutorError('nothing-to-follow', say('nothing-to-follow', { id: session.entry.id }));
 }
 
 /** Picks the request that a waiting CLI must report. With `panel`, not those that the person has been told of. */
@@ -76,11 +72,11 @@ function requestPicker(
 
 async function follow(
   context: ApiContext,
-  dispatch: Dispatch,
+  session: Session,
+  dispatch: DispatchStatus,
   options: { timeoutSec?: number; panel?: boolean },
   caller: Caller<'wait'>,
 ): Promise<WaitOutcome> {
-  const { session } = dispatch;
   const { timeoutSec, panel = false } = options;
   const pickRequest = requestPicker(context, session, panel);
   const timeout = deferred<WaitOutcome>();
@@ -90,7 +86,7 @@ async function follow(
       : new AwakeTimer(timeoutSec * 1000, () => timeout.resolve(timedOut(dispatch, timeoutSec))).run();
   const next = session.until<WaitOutcome>(() => {
     if (dispatch.result) return dispatch.result;
-    if (session.staleReason !== null) return interrupted(dispatch, session.staleReason);
+    if (session.interruption) return interrupted(dispatch, session.interruption.reason);
     // A request of a dispatch that is ahead in the queue holds this one up just the same.
     const request = pickRequest();
     return request && { ...request, pendingCount: session.requests.count };
@@ -106,20 +102,25 @@ async function follow(
 
 export const wait: Handler<'wait'> = async (context, params, caller) => {
   const session = context.sessions.get(params.id);
-  const find = (): Dispatch | undefined =>
+  const find = (): DispatchStatus | undefined =>
     session.queue.findLast(({ id }) => id === (params.dispatchId ?? id));
-  if (params.resume && caller.env && find() && session.wasLeftByCrash) {
+  if (params.resume && caller.env && find() && session.interruption?.cause === 'host-crashed') {
     session.resume(caller.env);
     context.envs.remember(params.id, caller.env);
   }
   const dispatch = find();
   if (dispatch) void caller.push({ type: 'following', dispatchId: dispatch.id });
-  const stopStreaming = dispatch && params.stream ? streamProgress(dispatch, caller) : undefined;
+  const stopStreaming = dispatch && params.stream ? streamProgress(session, dispatch, caller) : undefined;
   try {
     const outcome = dispatch
-      ? await follow(context, dispatch, params, caller)
+      ? await follow(context, session, dispatch, params, caller)
       : storedResult(session, params.dispatchId);
-    return { id: params.id, sessionId: session.entry.sessionId, ...outcome, offpeak: offPeakOf(session) };
+    return {
+      id: params.id,
+      sessionId: session.entry.sessionId,
+      ...outcome,
+      offpeak: session.funding.offPeak,
+    };
   } finally {
     stopStreaming?.();
   }

@@ -1,7 +1,7 @@
 import type { DoctorReport, DoctorStep } from '../../contract/doctor.ts';
 import { saidOf } from '../../contract/errors.ts';
 import { type Env, homeOf } from '../../shared/paths.ts';
-import type { Handler } from '../api/context.ts';
+import type { Caller } from '../base/host-services.ts';
 import { checkOffPeak } from '../funding/offpeak/health.ts';
 import { type Config, loadConfig } from '../store/config.ts';
 import { findZcode, MIN_APP_VERSION } from '../zcode/install.ts';
@@ -9,6 +9,7 @@ import { readBuiltin } from '../zcode/providers/builtin.ts';
 import { readCatalog } from '../zcode/providers/catalog.ts';
 import { retryKeychain } from '../zcode/providers/keychain.ts';
 import { findBypasses } from './bypasses.ts';
+import type { DoctorContext } from './context.ts';
 import { checkHandshake } from './handshake.ts';
 import { checkProviders } from './providers.ts';
 import { checkProxy } from './proxy.ts';
@@ -56,7 +57,11 @@ function firstFailed(...steps: [DoctorStep, ok: boolean][]): DoctorStep | null {
 }
 
 /** A step that needs an earlier one is skipped when that fails, so that each fault is reported once. */
-export const doctor: Handler<'doctor'> = async (context, _params, caller) => {
+export async function doctor(
+  context: DoctorContext,
+  _params: object,
+  caller: Caller<'doctor'>,
+): Promise<DoctorReport> {
   const env = await context.envs.of(caller);
   retryKeychain();
   const zcode = checkZcode(env);
@@ -83,4 +88,4 @@ export const doctor: Handler<'doctor'> = async (context, _params, caller) => {
     proxy,
     offpeak: { ...offpeak, blockedBy: inTheWay },
   });
-};
+}

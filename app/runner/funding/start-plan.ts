@@ -1,8 +1,8 @@
-import * as z from 'zod';
-import { ExecutorError } from '../../contract/errors.ts';
+import { ExecutorError, saidOf } from '../../contract/errors.ts';
+import { type Message, verbatim } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { Secrets } from '../base/secrets.ts';
-import type { Prepared } from '../sessions/prepare.ts';
 import {
   type AccountProvider,
   entitle,
@@ -10,80 +10,67 @@ import {
   modelIdIn,
   turnOn,
 } from '../zcode/account-provider.ts';
-import { codeOfTurnError, describeTurnError, type TurnError } from '../zcode/protocol.ts';
+import type { TurnFailure } from '../zcode/agent-events.ts';
 import { CredentialError, readLogin } from '../zcode/providers/account.ts';
-import type { ModelAccess } from '../zcode/providers/choose.ts';
-import type { Rpc } from '../zcode/rpc.ts';
-import type { Admission, Funding } from './funding.ts';
-
-const SEND_ORDINARILY = 'send without --start-plan to use plan quota';
-
-const HeadersRequest = z.object({ providerId: z.string() });
+import type { Funding, Sender, Strategy } from './funding.ts';
+import type { FundingPort } from './funding-port.ts';
 
 interface StartPlanAccess {
   provider: AccountProvider;
   jwt: string;
 }
 
-function refusal(message: string): ExecutorError {
+function refusal(message: Message): ExecutorError {
   return new ExecutorError('start-plan-refused', message);
 }
 
-async function startPlanAccess(env: Env, secrets: Secrets, model: ModelAccess): Promise<StartPlanAccess> {
+async function startPlanAccess(secrets: Secrets, { env, access }: Sender): Promise<StartPlanAccess> {
   const { startPlanFamily, jwt } = await readLogin(env).catch((error: unknown) => {
     throw error instanceof CredentialError
-      ? refusal(`Start Plan runs on the ZCode login. ${error.message}`)
+      ? refusal(say('start-plan-no-login', { cause: saidOf(error) }))
       : error;
   });
   secrets.add(jwt);
   const id = `account:${startPlanFamily}-start-plan`;
-  const provider = findAccountProvider(model.install, id);
-  if (!provider)
-    throw refusal(`This ZCode has no Start Plan entry (${id}). Update the ZCode App, or ${SEND_ORDINARILY}.`);
-  if (!modelIdIn(provider, model.modelId)) {
+  const provider = findAccountProvider(access.install, id);
+  if (!provider) throw refusal(say('start-plan-no-entry', { id }));
+  if (!modelIdIn(provider, access.modelId))
     throw refusal(
-      `Start Plan does not serve ${model.modelId}, only ${provider.modelIds.join(', ')}. Make a session with one of those (\`zcode-executor new --tier fast\`), or ${SEND_ORDINARILY}.`,
+      say('start-plan-no-model', { model: access.modelId, served: provider.modelIds.join(', ') }),
     );
-  }
   return { provider, jwt };
 }
 
-export async function admitStartPlan(secrets: Secrets, { env, access }: Prepared): Promise<Admission> {
-  const startPlan = { providerId: (await startPlanAccess(env, secrets, access)).provider.id };
-  return { item: { startPlan }, receipt: { startPlan } };
+function explain({ code, description: said }: TurnFailure): Message {
+  if (code === '3007' || /captcha/i.test(said)) return say('start-plan-captcha', { said });
+  return code === '1005' || /exceed quota/i.test(said) ? say('start-plan-spent', { said }) : verbatim(said);
 }
 
 /** The Start Plan subscription of the ZCode login pays. */
-export function startPlanFunding(env: Env, secrets: Secrets, onStart: (providerId: string) => void): Funding {
-  let access: StartPlanAccess | undefined;
+export function startPlanStrategy({ secrets }: FundingPort): Strategy {
   return {
-    kind: 'start-plan',
-    ownTurnOnly: true,
-    async prepareSend(rpc: Rpc, model: ModelAccess): Promise<object> {
-      access = await startPlanAccess(env, secrets, model);
-      await entitle(rpc, access.provider, 'start-plan');
-      return turnOn(access.provider, model);
+    refusalCode: 'start-plan-refused',
+    check: (sender) => startPlanAccess(secrets, sender),
+    async admit(_dispatchId, sender) {
+      const providerId = (await startPlanAccess(secrets, sender)).provider.id;
+      return { payment: { kind: 'start-plan', providerId }, receipt: {} };
     },
-    turnAccepted(): void {
-      if (access) onStart(access.provider.id);
-    },
-    runtimeHeaders(params: unknown): object {
-      // The login token goes to this one provider, whichever other may ask.
-      return access && HeadersRequest.safeParse(params).data?.providerId === access.provider.id
-        ? { headersApplied: true, requestAuth: { apiKey: access.jwt } }
-        : { headersApplied: false, errorMessage: 'This turn has credentials for Start Plan only.' };
-    },
-    explain,
   };
 }
 
-function explain(error: TurnError): string | undefined {
-  const said = describeTurnError(error);
-  if (codeOfTurnError(error) === '3007' || /captcha/i.test(said)) {
-    return `Start Plan asked for a captcha, which only the ZCode App can answer (${said}). Use the App, or ${SEND_ORDINARILY}.`;
-  }
-  if (codeOfTurnError(error) === '1005' || /exceed quota/i.test(said)) {
-    return `Start Plan has no quota left (${said}). Wait until it is renewed, or ${SEND_ORDINARILY}.`;
-  }
-  return undefined;
+export function startPlanFunding(port: FundingPort, env: Env): Funding {
+  let paying: StartPlanAccess | undefined;
+  return {
+    ownTurnOnly: true,
+    keepsRequests: false,
+    async prepareSend(rpc, access) {
+      paying = await startPlanAccess(port.secrets, { env, access });
+      await entitle(rpc, paying.provider, 'start-plan');
+      return turnOn(paying.provider, access);
+    },
+    turnAccepted: () => port.note({ type: 'executor.startplan.started', providerId: paying?.provider.id }),
+    // The login token goes to this one provider, whichever other may ask.
+    tokenFor: (providerId) => (paying?.provider.id === providerId ? paying.jwt : null),
+    afterFailure: explain,
+  };
 }

@@ -10,7 +10,7 @@ import type { GeneratedText } from '../zcode/protocol.ts';
 import type { ModelAccess } from '../zcode/providers/choose.ts';
 import type { Action } from './review/case.ts';
 
-/** What a turn gives its gate. */
+/** What an attempt gives its gate. */
 export interface GateContext {
   entry: SessionEntry;
   dataDir: string;
@@ -21,7 +21,7 @@ export interface GateContext {
   reviewModel: ModelAccess['review'];
   secrets: Secrets;
   /** Live: it changes as events are recorded. */
-  view: View;
+  view: Readonly<View>;
   record(event: NewEvent): void;
   readTask(sha256: string): string | null;
   /** Aborting cancels the call in ZCode, and rejects at once. */
@@ -29,7 +29,7 @@ export interface GateContext {
 }
 
 export interface GateRequest extends Action {
-  permissionId: string;
-  toolCallId: string | undefined;
+  requestId: string;
+  toolCallId: string | null;
   options: PermissionOption[];
 }

@@ -4,7 +4,6 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, expect, test, vi } from 'vitest';
 import { Secrets } from '../base/secrets.ts';
-import { SessionEvent } from '../journal/events.ts';
 import { reduce } from '../journal/reducer.ts';
 import { View } from '../journal/view.ts';
 import { loadConfig } from '../store/config.ts';
@@ -13,7 +12,7 @@ import { QUESTIONS } from './jev/questions.ts';
 
 // Spares thousands of git processes. The end-to-end tests use the real one.
 const git = vi.hoisted(() => ({ isDirty: async () => true }));
-vi.mock('../../shared/git.ts', () => ({ isDirty: () => git.isDirty() }));
+vi.mock('../workspace/git.ts', () => ({ isDirty: () => git.isDirty() }));
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'gate-')));
 const worktree = join(home, 'wt');
@@ -85,7 +84,8 @@ test('whatever the input, order or fault, nothing is denied and no command runs 
 
     const view = View.parse({
       dispatch: { scope: ['src/**'] },
-      messages: [{ text: 'Do it', taskSha256: 'hash', steer: false }],
+      messages: ['Do it'],
+      tasks: ['hash'],
     });
     const config = loadConfig(home, home);
     const review = { ...config.review, enabled: planned.enabled };
@@ -102,7 +102,7 @@ test('whatever the input, order or fault, nothing is denied and no command runs 
       view,
       record(event) {
         if (event.type === 'executor.edit_unseen') failSometimes();
-        reduce(view, SessionEvent.parse(event), worktree);
+        reduce(view, event, worktree);
       },
       readTask: () => failSometimes() ?? 'The task',
       async generateText({ messages, maxOutputTokens }) {
@@ -127,7 +127,7 @@ test('whatever the input, order or fault, nothing is denied and no command runs 
       const mark = `mark${index}.`;
       const input = { ...given, [toolName === 'Write' ? 'content' : 'note']: mark + (given.content ?? '') };
       const open = new AbortController();
-      const request = { permissionId: mark, toolCallId: mark, toolName, input, options };
+      const request = { requestId: mark, toolCallId: mark, toolName, input, options };
       const { verdict, unseenEdits = [], onAllowed } = await gate.decide(request, open.signal);
       stages.add(verdict.stage);
       expect(['allow', 'ask']).toContain(verdict.decision);
@@ -153,7 +153,7 @@ test('whatever the input, order or fault, nothing is denied and no command runs 
       open.abort();
     };
     await scheduler.waitFor(Promise.all(planned.requests.map(handle)));
-    expect(view.unseenEdits.map((edit) => edit.permissionId)).toEqual(unseen);
+    expect(view.unseenEdits.map((edit) => edit.requestId)).toEqual(unseen);
   });
   await fc.assert(property, { seed: 20_270_102, numRuns: 250 });
   expect([...stages].sort().join(' ')).toBe(

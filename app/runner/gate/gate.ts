@@ -1,9 +1,10 @@
-import { messageOf } from '../../contract/errors.ts';
+import { saidOf } from '../../contract/errors.ts';
+import { type Message, verbatim } from '../../contract/message.ts';
 import type { GateStage, UnseenEdit } from '../../contract/requests.ts';
+import { say } from '../../contract/say.ts';
 import { homeOf } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
-import { commandStatusOf } from '../journal/tool-calls.ts';
-import type { ZcodeEvent } from '../zcode/protocol.ts';
+import type { AgentEvent } from '../zcode/agent-events.ts';
 import { proxySettingOf } from '../zcode/proxy-setting.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { httpTransport, JEV_ENDPOINT, type JevTransport } from './jev/transport.ts';
@@ -23,12 +24,12 @@ export interface GateDecision {
   onAllowed(): void;
 }
 
-function ask(stage: GateStage, reason: string): Verdict {
+function ask(stage: GateStage, reason: Message): Verdict {
   return { stage, decision: 'ask', reason };
 }
 
 function gateError(error: unknown): Verdict {
-  return ask('gate-error', `the gate failed: ${messageOf(error)}`);
+  return ask('gate-error', say('gate-failed', { cause: saidOf(error) }));
 }
 
 /** Decides who answers each permission request of one ZCode process: code, a model or a person. */
@@ -63,7 +64,7 @@ export class Gate {
       if (stopped) return stopped;
       const admission = this.#unseen.admit(request, this.#shell.cwds);
       if (admission === 'admitted') {
-        return { stage: 'in-scope', decision: 'allow', reason: "an ordinary file in the task's scope" };
+        return { stage: 'in-scope', decision: 'allow', reason: say('edit-in-scope') };
       }
       if (admission === 'full') shown = this.#unseen.all;
       const matter = { request, unseenEdits: shown, shellCwds: this.#shell.cwds };
@@ -94,9 +95,10 @@ export class Gate {
     });
   }
 
-  observe(event: ZcodeEvent): void {
+  observe(event: AgentEvent): void {
     // A command that passes its time-out is not ended: ZCode moves it to the background.
-    if (commandStatusOf(event) === 'backgrounded') this.#context.record({ type: 'executor.background' });
+    if (event.type === 'call-ended' && event.backgrounded)
+      this.#context.record({ type: 'executor.background' });
     this.#shell.observe(event);
     this.#unseen.observe(event);
   }
@@ -119,13 +121,11 @@ export class Gate {
   /** Why only a person may answer, if that is so. */
   #stop(request: GateRequest): Verdict | null {
     const { hit } = this.checkRedLines(request);
-    if (hit) return { ...ask('hard', hit.why), ruleId: hit.ruleId };
+    if (hit) return { ...ask('hard', verbatim(hit.why)), ruleId: hit.ruleId };
     if (!request.options.some((option) => option.kind === 'allow_once')) {
-      return ask('no-allow-option', 'ZCode offers no way to allow this just once');
+      return ask('no-allow-option', say('no-allow-once'));
     }
-    return this.#context.config.review.enabled
-      ? null
-      : ask('review-disabled', 'model review is switched off');
+    return this.#context.config.review.enabled ? null : ask('review-disabled', say('review-switched-off'));
   }
 
   #noteAllowed(request: GateRequest, shown: UnseenEdit[]): void {

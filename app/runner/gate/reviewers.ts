@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { LIMITS } from '../../contract/limits.ts';
+import { verbatim } from '../../contract/message.ts';
 import type { UnseenEdit } from '../../contract/requests.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
 import { pathOfCall } from '../journal/tool-calls.ts';
@@ -45,13 +46,13 @@ export class Reviewers {
     if (request && sizeOf(request.input) > LIMITS.reviewedActionChars) {
       const limit = LIMITS.reviewedActionChars.toLocaleString('en');
       const reason = `the action is over ${limit} characters, too long to review whole`;
-      return { stage: 'review-failed', decision: 'ask', reason };
+      return { stage: 'review-failed', decision: 'ask', reason: verbatim(reason) };
     }
     const intent = this.#intent();
     const screened = request && (await this.#preScreen(request, intent, matter, signal));
     if (screened?.outcome === 'pass') {
       const { outcome: _, ...facts } = screened;
-      const reason = 'Jev found none of its five risks';
+      const reason = verbatim('Jev found none of its five risks');
       return {
         stage: 'review-fast',
         decision: 'allow',
@@ -95,11 +96,11 @@ export class Reviewers {
   /** From snapshots only: the task file itself lies where the agent can rewrite it. */
   #intent(): Intent {
     const { view, readTask } = this.#context;
-    const newestFirst = view.messages.map((message) => message.taskSha256).reverse();
-    const hashes = [...new Set([...newestFirst, view.dispatch.taskSha256])].reverse();
+    const { offeredSteer } = view;
+    const hashes = new Set([...view.tasks, offeredSteer?.taskSha256]);
     return {
-      tasks: hashes.flatMap((hash) => (hash && readTask(hash)) || []),
-      messages: view.messages.map((message) => message.text),
+      tasks: [...hashes].flatMap((hash) => (hash && readTask(hash)) || []),
+      messages: offeredSteer ? [...view.messages, offeredSteer.text] : view.messages,
     };
   }
 
@@ -108,7 +109,7 @@ export class Reviewers {
     this.#projectDocs ??= readProjectDocs(entry.repoRoot);
     const [projectDocs, dirty] = await Promise.all([this.#projectDocs, isDirty(entry.cwd, env)]);
     const evidence = dirty === null ? [] : [`The worktree has ${dirty ? '' : 'no '}uncommitted changes.`];
-    const target = pathOfCall(request?.input);
+    const target = request && pathOfCall(request.input);
     if (target !== null) {
       const exists = lstatSync(resolve(shellCwds[0] ?? entry.cwd, target), { throwIfNoEntry: false });
       evidence.push(`The target file ${exists ? 'already exists' : 'does not exist yet'}.`);
@@ -129,7 +130,7 @@ export class Reviewers {
     });
   }
 
-  #callsBefore(toolCallId: string | undefined): string[] {
+  #callsBefore(toolCallId: string | null | undefined): string[] {
     const { tools, dispatch } = this.#context.view;
     const calls = tools.filter((call) => call.dispatchId === dispatch.dispatchId);
     const own = calls.findLastIndex((call) => call.toolCallId === toolCallId);

@@ -1,6 +1,5 @@
 import { isInside } from '../../shared/paths.ts';
-import { announcedCall, commandStatusOf, finishedCall } from '../journal/tool-calls.ts';
-import type { ZcodeEvent } from '../zcode/protocol.ts';
+import type { AgentEvent } from '../zcode/agent-events.ts';
 
 type Input = Record<string, unknown>;
 type Cwds = (string | null)[];
@@ -31,28 +30,27 @@ export class ShellTracker {
   }
 
   /** The command is about to run. */
-  run(toolCallId: string | undefined, input: Input): void {
+  run(toolCallId: string | null, input: Input): void {
     if (toolCallId) this.#calls.set(toolCallId, { input, before: this.cwds });
     this.cwds = this.#cwdsAfter(input);
   }
 
-  observe(event: ZcodeEvent): void {
-    const announced = announcedCall(event);
-    if (announced?.toolName === 'Bash' && announced.input && !this.#calls.has(announced.toolCallId)) {
-      this.#calls.set(announced.toolCallId, { input: announced.input });
-    }
-    if (event.type !== 'tool.updated') return;
-    const { kind, toolCallId = '', result } = event.payload;
+  observe(event: AgentEvent): void {
+    if (event.type !== 'call' && event.type !== 'call-ended') return;
+    const { toolCallId } = event;
+    if (event.type === 'call' && event.toolName === 'Bash' && event.input && !this.#calls.has(toolCallId))
+      this.#calls.set(toolCallId, { input: event.input });
     const call = this.#calls.get(toolCallId);
+    const hasRun =
+      event.type === 'call' ? event.step === 'started' : event.how === 'ok' || event.how === 'failed';
     // ZCode runs a bare `cd` without asking.
-    if (call && !call.before && (kind === 'started' || kind === 'result')) this.run(toolCallId, call.input);
-    const finished = finishedCall(event);
-    if (!finished) return;
+    if (call && !call.before && hasRun) this.run(toolCallId, call.input);
+    if (event.type === 'call') return;
     let { cwds } = this;
     // ZCode keeps a `cd` only from a command that exits 0 in the foreground.
-    if (finished.state !== 'ok' || commandStatusOf(event) === 'backgrounded')
+    if (event.how !== 'ok' || event.backgrounded)
       cwds = [...cwds, ...(this.#calls.get(toolCallId)?.before ?? [])];
-    if (call && RESET_NOTICE.test(result?.content?.slice(-4096) ?? '')) {
+    if (call && RESET_NOTICE.test(event.output.slice(-4096))) {
       // ZCode undoes only a `cd` that left the worktree. The notice could also be the command's own output.
       cwds = cwds.map((cwd) => (cwd !== null && isInside(this.#worktree, cwd) ? cwd : this.#worktree));
     }

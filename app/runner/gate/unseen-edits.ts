@@ -1,8 +1,8 @@
 import { LIMITS } from '../../contract/limits.ts';
 import type { UnseenEdit } from '../../contract/requests.ts';
-import { EDIT_TOOLS, finishedCall } from '../journal/tool-calls.ts';
+import { EDIT_TOOLS } from '../journal/tool-calls.ts';
 import { scopeMatcher } from '../workspace/scope.ts';
-import type { ZcodeEvent } from '../zcode/protocol.ts';
+import type { AgentEvent } from '../zcode/agent-events.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { inScopePath, type Reach } from './in-scope.ts';
 import { sizeOf } from './review/case.ts';
@@ -41,22 +41,23 @@ export class UnseenEdits {
   admit(request: GateRequest, shellCwds: Reach['shellCwds']): 'admitted' | 'full' | 'needs-review' {
     const { entry, view, record } = this.#context;
     const { scope, steers, hasBackgroundCommand } = view.dispatch;
-    const undisturbed = steers.length === 0 && !hasBackgroundCommand && this.#commands.size === 0;
+    const undisturbed =
+      steers.length === 0 && !view.offeredSteer && !hasBackgroundCommand && this.#commands.size === 0;
     if (!scope || !entry.isWorktree || !undisturbed) return 'needs-review';
     this.#covers ??= scopeMatcher(scope);
     const path = inScopePath(request, { worktree: entry.cwd, shellCwds, covers: this.#covers });
     if (path === null) return 'needs-review';
-    const { permissionId, toolName, input } = request;
+    const { requestId, toolName, input } = request;
     const size = view.unseenEdits.reduce((sum, edit) => sum + sizeOf(edit.input), sizeOf(input));
     if (size > LIMITS.unseenEditChars) return 'full';
     // At once, not when ZCode is answered: a command can arrive in between.
-    record({ type: 'executor.edit_unseen', edit: { permissionId, toolName, path, input } });
+    record({ type: 'executor.edit_unseen', edit: { requestId, toolName, path, input } });
     return 'admitted';
   }
 
   markSeen(edits: UnseenEdit[]): void {
-    const permissionIds = edits.map((edit) => edit.permissionId);
-    if (edits.length > 0) this.#context.record({ type: 'executor.edits_seen', permissionIds });
+    const requestIds = edits.map((edit) => edit.requestId);
+    if (edits.length > 0) this.#context.record({ type: 'executor.edits_seen', requestIds });
   }
 
   noteAllowed(request: GateRequest): void {
@@ -67,10 +68,9 @@ export class UnseenEdits {
     if (willReport && this.#commands.has(request)) this.#commands.set(request, 'running');
   }
 
-  observe(event: ZcodeEvent): void {
-    const toolCallId = finishedCall(event)?.toolCallId;
-    for (const request of toolCallId ? this.#commands.keys() : []) {
-      if (request.toolCallId === toolCallId) this.#commands.delete(request);
-    }
+  observe(event: AgentEvent): void {
+    if (event.type !== 'call-ended') return;
+    for (const request of this.#commands.keys())
+      if (request.toolCallId === event.toolCallId) this.#commands.delete(request);
   }
 }

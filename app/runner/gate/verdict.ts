@@ -1,3 +1,4 @@
+import type { Message } from '../../contract/message.ts';
 import type { GateStage } from '../../contract/requests.ts';
 import type { PreScreen } from './jev/pre-screen.ts';
 
@@ -5,7 +6,7 @@ import type { PreScreen } from './jev/pre-screen.ts';
 export type Verdict = {
   stage: GateStage;
   decision: 'allow' | 'ask';
-  reason: string;
+  reason: Message;
   ruleId?: string;
   reviewer?: 'jev' | 'zcode';
   preScreen?: PreScreen;

@@ -1,76 +1,103 @@
 import * as z from 'zod';
 import { Baseline, VerifyResult } from '../../contract/changes.ts';
-import { UnseenEdit } from '../../contract/requests.ts';
-import { DispatchResult } from '../../contract/results.ts';
-import { ZCODE_EVENTS } from '../zcode/protocol.ts';
+import type { Message } from '../../contract/message.ts';
+import { MessageSchema } from '../../contract/message-schema.ts';
+import { GateStage, UnseenEdit } from '../../contract/requests.ts';
+import { DispatchResult, Outcome } from '../../contract/results.ts';
+import type { AgentEvent } from '../zcode/agent-events.ts';
 
-// Nearly every field is optional, because logs from the CLI-only releases have fewer.
-const text = z.string().nullish();
-const texts = z.array(z.string()).nullish();
+const textOrNull = z.string().nullable();
+const listOrNull = z.array(z.string()).nullable();
 
 function event<Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
-  return z.looseObject({ type: z.literal(`executor.${name}` as const), at: text, ...shape });
+  return z.object({ type: z.literal(`executor.${name}` as const), at: z.string(), ...shape });
 }
 
-const message = {
+/** What the user said, in a send or a steer. Scope and checks are those of the task's snapshot. */
+export const Instruction = z.object({
   text: z.string(),
-  task: text,
-  taskSha256: text,
-  scope: texts,
-  checks: texts,
-  dispatchId: text,
-};
-const answer = { requestId: text, by: text, reason: text };
+  task: textOrNull,
+  taskSha256: textOrNull,
+  scope: listOrNull,
+  checks: listOrNull,
+});
+export type Instruction = z.infer<typeof Instruction>;
 
-const EXECUTOR_EVENTS = [
+/** Why a dispatch stopped without a result. */
+export const Interruption = z.object({
+  cause: z.enum(['host-crashed', 'host-quit', 'zcode-lost', 'storage']),
+  reason: MessageSchema,
+});
+export type Interruption = z.infer<typeof Interruption>;
+
+const answer = { requestId: z.string(), by: z.enum(['cli', 'panel', 'cancel']) };
+
+/** The host's own events that change the view or a row of the timeline. */
+export const HostEvent = z.discriminatedUnion('type', [
   /** A dispatch begins, or goes on after an interruption. */
-  event('send', { ...message, resumed: z.boolean().optional() }),
+  event('send', {
+    ...Instruction.shape,
+    dispatchId: z.string(),
+    queueFile: z.string(),
+    resumed: z.boolean(),
+  }),
   event('baseline', { baseline: Baseline }),
   /** Its text is about to reach ZCode. */
   event('started', {}),
-  event('steer', { ...message, steerId: text }),
-  /** With `text` if ZCode refused it: its sender was told, so it is no longer part of the dispatch. */
-  event('steer_failed', { steerId: text, text, reason: text, unavailable: z.boolean().optional() }),
+  /** It is offered to ZCode. It counts once `steer_accepted` follows. */
+  event('steer', { ...Instruction.shape, dispatchId: z.string(), steerId: z.string() }),
+  event('steer_accepted', { status: z.string(), delivery: z.string().optional() }),
+  /** With `text` if ZCode refused it. Without, it was accepted but came too late for the turn. */
+  event('steer_failed', {
+    steerId: z.string(),
+    text: z.string().optional(),
+    reason: MessageSchema,
+    unavailable: z.boolean().optional(),
+  }),
   event('gate', {
-    stage: z.string(),
-    decision: z.string(),
-    reason: text,
-    ruleId: text,
-    reviewer: text,
-    toolName: text,
-    toolCallId: text,
-    permissionId: text,
-    summary: text,
+    requestId: z.string(),
+    toolCallId: textOrNull,
+    toolName: z.string(),
+    summary: textOrNull,
+    stage: GateStage,
+    decision: z.enum(['allow', 'ask']),
+    reason: MessageSchema,
+    ruleId: z.string().optional(),
+    reviewer: z.enum(['jev', 'zcode']).optional(),
+    preScreen: z.object({ requestId: z.string().optional() }).optional(),
   }),
   event('edit_unseen', { edit: UnseenEdit }),
-  event('edits_seen', { permissionIds: z.array(z.string()) }),
+  event('edits_seen', { requestIds: z.array(z.string()) }),
   /** An allowed command may go on running after its tool call. */
   event('background', {}),
-  event('ungated', { toolName: z.string(), toolCallId: z.string(), ruleId: text }),
-  event('approve', answer),
-  event('deny', answer),
-  event('answer', { ...answer, values: z.array(z.unknown()).nullish() }),
-  event('cancel', { dispatchIds: texts }),
-  /** ZCode died or the host was told to quit. A crash of the host leaves no event. */
-  event('interrupted', { reason: z.string() }),
+  event('ungated', { toolName: z.string(), toolCallId: z.string(), ruleId: z.string().optional() }),
+  event('approve', { ...answer, decision: z.literal('allow') }),
+  event('deny', { ...answer, reason: z.string().optional() }),
+  event('answer', { ...answer, values: z.array(z.string()) }),
+  event('cancel', { dispatchIds: z.array(z.string()) }),
+  /** A crash of the host leaves none. */
+  event('interrupted', Interruption.shape),
   event('resumed', {}),
   /** The one record that ends a dispatch. */
-  event('result', { outcome: z.string(), reason: text, result: DispatchResult.optional() }),
+  event('result', { outcome: Outcome, reason: MessageSchema.nullable(), result: DispatchResult }),
   event('verify', { result: VerifyResult }),
-] as const;
+]);
+export type HostEvent = z.infer<typeof HostEvent>;
 
-/** The events that change the view. The log holds others too, for the audit trail. */
-export const SessionEvent = z.discriminatedUnion('type', [...ZCODE_EVENTS, ...EXECUTOR_EVENTS]);
-export type SessionEvent = z.infer<typeof SessionEvent>;
+export type SessionEvent = AgentEvent | HostEvent;
+export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 
 type NoteName =
   | 'recreated'
-  | 'steer_accepted'
   | 'withdrawn'
   | 'extra_turn'
   | `edits_${'cleared' | 'uncleared'}`
   | `${'offpeak' | 'startplan'}.${string}`;
 
+/** For the audit trail alone. */
+type NoteEvent = { type: `executor.${NoteName}`; reason?: Message; [fact: string]: unknown };
+
+type Undated<Event> = Event extends unknown ? Omit<Event, 'at'> : never;
+
 /** Something that the host did. The journal adds the time. */
-export type NewEvent =
-  z.input<(typeof EXECUTOR_EVENTS)[number]> | { type: `executor.${NoteName}`; [field: string]: unknown };
+export type NewEvent = Undated<HostEvent> | NoteEvent;

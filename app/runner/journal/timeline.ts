@@ -1,20 +1,13 @@
-import * as z from 'zod';
+import { type Message, verbatim } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import type { TimelineEntry } from '../../contract/sessions.ts';
-import type { LogLine } from '../store/event-log.ts';
-import { parseJson } from '../store/files.ts';
-import { SessionEvent } from './events.ts';
-import { announcedCall, finishedCall, summariseCall } from './tool-calls.ts';
+import type { EventOf, SessionEvent } from './events.ts';
+import type { LogRecord } from './stored-events.ts';
+import { stateAfter, summariseCall } from './tool-calls.ts';
 
 type ToolEntry = Extract<TimelineEntry, { kind: 'tool' }>;
 type MessageEntry = Extract<TimelineEntry, { kind: 'message' }>;
 type Position = Pick<TimelineEntry, 'key' | 'at'>;
-
-const AnyEvent = z.looseObject({
-  type: z.string(),
-  at: z.string().optional().catch(undefined),
-  timestamp: z.number().optional().catch(undefined),
-});
-type AnyEvent = z.infer<typeof AnyEvent>;
 
 /** The host's bookkeeping, which tells a reader nothing. */
 const UNLISTED = new Set([
@@ -26,7 +19,6 @@ const UNLISTED = new Set([
   'steer_accepted',
   'resumed',
 ]);
-const DETAIL_FIELDS = ['reason', 'ticketId', 'state', 'providerId', 'oldSessionId', 'requestId'];
 /** A message this long goes on in a new row, so that no row grows with the log. */
 const MESSAGE_CHARS = 64 * 1024;
 
@@ -36,7 +28,7 @@ export class TimelineBuilder {
   readonly #cwd: string;
   /** Unfinished calls, under ZCode's id and under their request's. */
   readonly #open = new Map<string, ToolEntry>();
-  #message: { entry: MessageEntry; id: string | undefined } | null = null;
+  #message: { entry: MessageEntry; id: string | null } | null = null;
 
   constructor(cwd: string) {
     this.#cwd = cwd;
@@ -47,12 +39,10 @@ export class TimelineBuilder {
     return entry === this.#message?.entry || (entry.kind === 'tool' && entry.state === 'running');
   }
 
-  add({ offset, text }: LogLine): void {
-    const raw = parseJson(text, AnyEvent);
-    if (!raw) return;
-    const position = { key: offset, at: raw.at ?? (raw.timestamp ? new Date(raw.timestamp).toJSON() : null) };
-    const event = SessionEvent.safeParse(raw).data;
-    if (!event || !this.#addKnown(event, position)) this.#addNote(raw, position);
+  add({ offset, at, events, note }: LogRecord & { offset: number }): void {
+    const position = { key: offset, at };
+    const listed = events.filter((event) => this.#addKnown(event, position));
+    if (note && listed.length === 0) this.#addNote(note, position);
   }
 
   #push<Entry extends TimelineEntry>(entry: Entry): Entry {
@@ -63,12 +53,14 @@ export class TimelineBuilder {
 
   #addKnown(event: SessionEvent, position: Position): boolean {
     switch (event.type) {
-      case 'model.streaming':
-      case 'tool.updated':
-      case 'permission.resolved':
-        if (event.type === 'model.streaming' && event.payload.kind === 'text_delta') {
-          this.#addText(event.payload.delta ?? '', event.payload.assistantMessageId, position);
-        } else this.#trackCall(event, position);
+      case 'text':
+        this.#addText(event.delta, event.messageId, position);
+        return true;
+      case 'call':
+        this.#beginCall(event, position);
+        return true;
+      case 'call-ended':
+        this.#endCall(event);
         return true;
       case 'executor.send':
         this.#endCalls();
@@ -76,8 +68,8 @@ export class TimelineBuilder {
           ...position,
           kind: 'dispatch',
           text: event.text,
-          task: event.task ?? null,
-          resumed: event.resumed ?? false,
+          task: event.task,
+          resumed: event.resumed,
         });
         return true;
       case 'executor.steer':
@@ -95,18 +87,17 @@ export class TimelineBuilder {
         return this.#addAnswer(event);
       case 'executor.result':
         this.#endCalls();
-        this.#push({ ...position, kind: 'result', outcome: event.outcome, reason: event.reason ?? null });
+        this.#push({ ...position, kind: 'result', outcome: event.outcome, reason: event.reason });
         return true;
       case 'executor.verify':
         this.#push({
           ...position,
           kind: 'note',
           event: 'verify',
-          detail: event.result.problems.join(', ') || 'passed',
+          detail: verbatim(event.result.problems.join(', ') || 'passed'),
         });
         return true;
-      case 'turn.completed':
-      case 'turn.failed':
+      case 'turn-ended':
       case 'executor.interrupted':
         this.#endCalls();
         return false;
@@ -115,14 +106,17 @@ export class TimelineBuilder {
     }
   }
 
-  #addNote(raw: AnyEvent, position: Position): void {
-    const [, name] = /^executor\.(.+)/.exec(raw.type) ?? [];
-    if (!name || UNLISTED.has(name)) return;
-    const details = DETAIL_FIELDS.map((field) => raw[field]).filter((value) => typeof value === 'string');
-    this.#push({ ...position, kind: 'note', event: name, detail: details.join(' · ') || null });
+  #addNote({ name, reason, facts }: NonNullable<LogRecord['note']>, position: Position): void {
+    if (UNLISTED.has(name)) return;
+    const details = [...(reason ? [reason] : []), ...facts.map(verbatim)];
+    const detail = details.reduce<Message | null>(
+      (first, second) => (first ? say('beside', { first, second }) : second),
+      null,
+    );
+    this.#push({ ...position, kind: 'note', event: name, detail });
   }
 
-  #addText(delta: string, id: string | undefined, position: Position): void {
+  #addText(delta: string, id: string | null, position: Position): void {
     if (!this.#message || this.#message.id !== id || this.#message.entry.markdown.length > MESSAGE_CHARS) {
       this.#message = { id, entry: this.#push({ ...position, kind: 'message', markdown: '' }) };
     }
@@ -144,53 +138,42 @@ export class TimelineBuilder {
     return entry;
   }
 
-  #trackCall(event: SessionEvent, position: Position): void {
-    const announced = announcedCall(event);
-    // A call that is first seen as it starts was announced before this stretch of the log, and has its row there.
-    if (announced && (event.type !== 'tool.updated' || event.payload.kind !== 'started')) {
-      const entry = this.#open.get(announced.toolCallId) ?? this.#newCall(announced.toolName, position);
-      entry.summary ??= summariseCall(announced.input, this.#cwd);
-      this.#open.set(announced.toolCallId, entry);
-    }
-    const finished = finishedCall(event);
-    const entry = finished && this.#open.get(finished.toolCallId);
+  #beginCall({ step, toolCallId, toolName, input }: EventOf<'call'>, position: Position): void {
+    // A call that is first seen as it starts was named before this stretch of the log, and has its row there.
+    if (step === 'started') return;
+    const entry = this.#open.get(toolCallId) ?? this.#newCall(toolName, position);
+    entry.summary ??= summariseCall(input, this.#cwd);
+    this.#open.set(toolCallId, entry);
+  }
+
+  #endCall(event: EventOf<'call-ended'>): void {
+    const entry = this.#open.get(event.toolCallId);
     if (!entry) return;
-    entry.state = finished.state;
+    entry.state = stateAfter(event);
     for (const [id, open] of this.#open) if (open === entry) this.#open.delete(id);
   }
 
-  #addVerdict(event: Extract<SessionEvent, { type: 'executor.gate' }>, position: Position): void {
-    const {
-      stage,
-      decision,
-      reason = null,
-      ruleId = null,
-      reviewer = null,
-      toolCallId,
-      permissionId,
-    } = event;
-    // Older logs do not say which call was judged, but had only one in question at a time.
-    const known = permissionId
-      ? this.#open.get(toolCallId ?? '')
+  #addVerdict(event: EventOf<'executor.gate'>, position: Position): void {
+    const { stage, decision, reason, ruleId = null, reviewer = null, toolCallId, requestId } = event;
+    // A verdict that names no call is on the oldest that has none yet.
+    const known = toolCallId
+      ? this.#open.get(toolCallId)
       : [...this.#open.values()].find((open) => !open.gate);
-    const entry = known ?? this.#newCall(event.toolName ?? 'Request', position);
-    entry.summary ??= event.summary ?? null;
+    const entry = known ?? this.#newCall(event.toolName, position);
+    entry.summary ??= event.summary;
     entry.gate = { stage, decision, reason, ruleId, reviewer };
-    for (const id of [toolCallId, permissionId]) if (id) this.#open.set(id, entry);
+    for (const id of [toolCallId, requestId]) if (id) this.#open.set(id, entry);
   }
 
-  #addAnswer(event: Extract<SessionEvent, { type: `executor.${'approve' | 'deny' | 'answer'}` }>): boolean {
-    const entry = this.#open.get(event.requestId ?? '');
+  #addAnswer(event: EventOf<`executor.${'approve' | 'deny' | 'answer'}`>): boolean {
+    const { requestId, by } = event;
+    const entry = this.#open.get(requestId);
     if (!entry) return false;
-    const by = event.by ?? null;
     if (event.type === 'executor.answer')
-      entry.answer = { action: 'answer', by, detail: event.values?.join('; ') ?? null };
-    else
-      entry.answer = {
-        action: event.type === 'executor.approve' ? 'approve' : 'deny',
-        by,
-        detail: event.reason ?? null,
-      };
+      entry.answer = { action: 'answer', by, detail: event.values.join('; ') };
+    else if (event.type === 'executor.deny')
+      entry.answer = { action: 'deny', by, detail: event.reason ?? null };
+    else entry.answer = { action: 'approve', by, detail: null };
     return true;
   }
 

@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
 import { isInside } from '../../shared/paths.ts';
-import type { SessionEvent } from './events.ts';
+import type { CallEnded, ToolInput } from '../zcode/agent-events.ts';
 
 const SUMMARY_CHARS = 200;
 const PATH_KEYS = ['file_path', 'notebook_path', 'path'];
@@ -14,15 +14,7 @@ export const EDIT_TOOLS: ReadonlySet<string> = new Set([
   'ApplyPatch',
 ]);
 
-type ToolInput = Record<string, unknown>;
-
-export interface AnnouncedCall {
-  toolCallId: string;
-  toolName: string;
-  input: ToolInput | undefined;
-}
-
-function firstText(input: ToolInput | undefined, keys: string[]): string | null {
+function firstText(input: ToolInput | null, keys: string[]): string | null {
   return (
     keys
       .map((key) => input?.[key])
@@ -30,7 +22,7 @@ function firstText(input: ToolInput | undefined, keys: string[]): string | null 
   );
 }
 
-export function pathOfCall(input: ToolInput | undefined): string | null {
+export function pathOfCall(input: ToolInput | null): string | null {
   return firstText(input, PATH_KEYS);
 }
 
@@ -46,7 +38,7 @@ export function clip(text: string, maxChars: number): string {
 }
 
 /** One line on what a call is about: its command, or its file. */
-export function summariseCall(input: ToolInput | undefined, cwd: string): string | null {
+export function summariseCall(input: ToolInput | null, cwd: string): string | null {
   const path = pathOfCall(input);
   const subject = firstText(input, SUBJECT_KEYS) ?? (path && relativeIfInside(cwd, path));
   return (
@@ -61,30 +53,6 @@ export function summariseCall(input: ToolInput | undefined, cwd: string): string
   );
 }
 
-/** ZCode names a call twice, in the model's stream and when it schedules it; either may have the input. */
-export function announcedCall(event: SessionEvent): AnnouncedCall | null {
-  if (event.type !== 'model.streaming' && event.type !== 'tool.updated') return null;
-  const { kind, toolCallId, toolName, input } = event.payload;
-  const announces = event.type === 'tool.updated' || kind === 'tool_call';
-  return announces && toolCallId && toolName ? { toolCallId, toolName, input } : null;
-}
-
-/** `completed`, `backgrounded` or a failure. A command's result says `success` whatever its exit code. */
-export function commandStatusOf(event: SessionEvent): string | undefined {
-  return event.type === 'tool.updated' ? event.payload.result?.perf?.detail.command.status : undefined;
-}
-
-export function finishedCall(
-  event: SessionEvent,
-): { toolCallId: string; state: 'ok' | 'failed' | 'denied' } | null {
-  if (event.type !== 'tool.updated' && event.type !== 'permission.resolved') return null;
-  const { toolCallId } = event.payload;
-  if (!toolCallId) return null;
-  if (event.type === 'permission.resolved')
-    return event.payload.decision === 'deny' ? { toolCallId, state: 'denied' } : null;
-  const { kind, result } = event.payload;
-  if (kind !== 'result' && kind !== 'error') return null;
-  const commandFailed = !['completed', 'backgrounded', undefined].includes(commandStatusOf(event));
-  const failed = kind === 'error' || result?.success === false || commandFailed;
-  return { toolCallId, state: failed ? 'failed' : 'ok' };
+export function stateAfter({ how }: CallEnded): 'ok' | 'failed' | 'denied' {
+  return how === 'error' ? 'failed' : how;
 }

@@ -1,18 +1,22 @@
 import * as z from 'zod';
 import { Baseline, VerifyResult } from '../../contract/changes.ts';
+import type { ModelActivity } from '../../contract/model-activity.ts';
 import { UnseenEdit } from '../../contract/requests.ts';
 import { DispatchResult, GateCounts } from '../../contract/results.ts';
 import { Todo } from '../../contract/sessions.ts';
+import { Instruction, Interruption } from './events.ts';
 
+// The defaults are the view of an empty log.
 const text = z.string().nullable().default(null);
 const flag = z.boolean().default(false);
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).default(() => []);
+const nullAtFirst = <Item extends z.ZodType>(item: Item) => item.nullable().default(null);
 
 const ToolCall = z.object({
   toolCallId: z.string(),
   toolName: z.string(),
-  /** The `kind` of ZCode's latest update. */
-  kind: z.string(),
+  /** Its latest step, as `status` names it. */
+  kind: z.enum(['scheduled', 'started', 'progress', 'result', 'error']),
   /** The base name, for an edit. */
   file: text,
   summary: text,
@@ -21,19 +25,36 @@ const ToolCall = z.object({
 });
 export type ToolCall = z.infer<typeof ToolCall>;
 
+const Activity: z.ZodType<ModelActivity> = z.discriminatedUnion('state', [
+  z.object({ state: z.literal('starting'), since: z.string() }),
+  z.object({ state: z.literal('waiting'), since: z.string(), attempt: z.number() }),
+  z.object({
+    state: z.literal('retrying'),
+    since: z.string(),
+    cause: z.enum(['rate-limited', 'failed']),
+    attempt: z.number(),
+    maxAttempts: z.number(),
+    retryAt: z.string(),
+    said: z.string(),
+  }),
+]);
+
 /** The dispatch that began last. */
 export const DispatchView = z.object({
   dispatchId: text,
   task: text,
   taskSha256: text,
-  scope: z.array(z.string()).nullable().default(null),
-  baseline: Baseline.nullable().default(null),
+  scope: nullAtFirst(z.array(z.string())),
+  baseline: nullAtFirst(Baseline),
   /** When its text first went to ZCode. */
   startedAt: text,
   steers: list(z.string()),
   /** A command was allowed to run on in the background. */
   hasBackgroundCommand: flag,
   gate: GateCounts.default(() => ({ allow: 0, ask: 0, hard: 0, fast: 0, slow: 0, inScope: 0, ungated: 0 })),
+  model: nullAtFirst(Activity),
+  /** Its latest turn has succeeded, and no other has begun since. */
+  succeeded: nullAtFirst(z.object({ usage: z.record(z.string(), z.unknown()).nullable() })),
   /** The sum of the agent's model calls so far. */
   tokens: z.number().default(0),
   bashCount: z.number().default(0),
@@ -44,27 +65,34 @@ export const DispatchView = z.object({
   messageIsOver: flag,
 });
 
-/** What a session's events add up to. Its size does not grow with the log. */
+/** What a session's events add up to. It grows with the tasks that the session is given, not with the log. */
 export const View = z.object({
   dispatch: DispatchView.prefault({}),
   /** The user's latest words: sends and steers, oldest first. */
-  messages: list(z.object({ text: z.string(), taskSha256: text, steer: z.boolean() })),
+  messages: list(z.string()),
+  /** A steer that ZCode has neither taken nor refused yet. */
+  offeredSteer: nullAtFirst(Instruction),
   tools: list(ToolCall),
   todos: list(Todo),
-  totalTokens: z.number().nullable().default(null),
+  totalTokens: nullAtFirst(z.number()),
   unseenEdits: list(UnseenEdit),
-  /** Every task file (absolute) and scope that the session was given, and the latest checks. */
+  /** Every task snapshot (by hash, the latest last), task file and scope that it was given, and the latest checks. */
+  tasks: list(z.string()),
   taskFiles: list(z.string()),
   scopes: list(z.array(z.string())),
   checks: list(z.string()),
-  firstBaseline: Baseline.nullable().default(null),
-  verify: VerifyResult.nullable().default(null),
-  last: DispatchResult.nullable().default(null),
+  firstBaseline: nullAtFirst(Baseline),
+  verify: nullAtFirst(VerifyResult),
+  last: nullAtFirst(DispatchResult),
   /** The latest ones, by id. They make a repeated send harmless, and finish what a crash left half done. */
   endedDispatches: list(z.string()),
   cancelledDispatches: list(z.string()),
   deliveredSteers: list(z.object({ steerId: z.string(), dispatchId: z.string() })),
   steerUnavailable: flag,
-  interruption: z.object({ reason: z.string(), at: text }).nullable().default(null),
+  interruption: nullAtFirst(Interruption.extend({ at: z.string() })),
 });
 export type View = z.infer<typeof View>;
+
+export function emptyView(): View {
+  return View.parse({});
+}

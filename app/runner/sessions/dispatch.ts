@@ -1,171 +1,209 @@
-import { type ErrorCode, ExecutorError, messageOf, toErrorBody } from '../../contract/errors.ts';
+import { codeOf, type ErrorCode, ExecutorError, saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { DispatchResult } from '../../contract/results.ts';
-import type { DispatchState, FundingKind } from '../../contract/sessions.ts';
+import { say } from '../../contract/say.ts';
+import type { DispatchState } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
 import { whenAborted } from '../base/deferred.ts';
 import type { Funding } from '../funding/funding.ts';
-import { fundingFor } from '../funding/funding-for.ts';
+import type { Interruption } from '../journal/events.ts';
 import { summaryOf } from '../journal/summary.ts';
-import type { QueueItem } from '../store/run-folder.ts';
 import { changedPaths, takeBaseline } from '../workspace/git-changes.ts';
 import { ZcodeLostError } from '../zcode/rpc.ts';
-import { type Prepared, prepare } from './prepare.ts';
-import type { Session } from './session.ts';
-import { messageFields, resumePrompt } from './task.ts';
-import { Turn } from './turn.ts';
+import { Attempt } from './attempt.ts';
+import { advance, type Stage } from './dispatch-state.ts';
+import type { Prepared } from './prepare.ts';
+import type { QueueItem } from './queue-files.ts';
+import type { DispatchPort } from './session-port.ts';
+import { instructionOf, resumePrompt } from './task-file.ts';
 import type { Ending } from './turn-tracker.ts';
 
-/** The dispatch has no result, and stays in the queue until it is resumed or cancelled. */
-export interface Interruption {
-  outcome: 'interrupted';
-  reason: string;
+type Conclusion = (Ending & { errorCode?: ErrorCode }) | ({ outcome: 'interrupted' } & Interruption);
+
+/** What accepting the send has already done, for a dispatch that starts at once. */
+export interface HeadStart {
+  prepared: Prepared;
+  funding?: Funding;
 }
 
-type Conclusion = (Ending & { errorCode?: ErrorCode }) | Interruption;
+/** What others may see of a dispatch. Only its session runs and stops it. */
+export type DispatchStatus = Pick<Dispatch, 'id' | 'item' | 'stage' | 'state' | 'startedAt' | 'result'>;
 
-/**
- * One run of a queued message:
- * queued → (waiting-for-ticket →) starting → running ⇄ needs-person → settling → ended.
- */
+/** One run of a queued message. A resume makes a new one. */
 export class Dispatch {
-  readonly session: Session;
-  readonly item: QueueItem;
-  /** The attempt in progress. */
-  turn: Turn | null = null;
-  result: DispatchResult | null = null;
-  #state: DispatchState = 'queued';
-  #env: Env;
-  #prepared: Prepared | undefined;
-  #stoppedWith: Conclusion | null = null;
+  readonly item: Readonly<QueueItem>;
+  readonly #session: DispatchPort;
+  readonly #env: Env;
   readonly #stopper = new AbortController();
-  readonly #warnings = new Set<string>();
+  readonly #warnings = new Map<string, Message>();
+  #stage: Stage = { name: 'queued' };
+  #stoppedWith: Conclusion | null = null;
 
-  /** `prepared` spares a dispatch that starts at once from reading the credentials twice. */
-  constructor(session: Session, item: QueueItem, env: Env, prepared?: Prepared) {
-    this.session = session;
+  constructor(session: DispatchPort, item: QueueItem, env: Env) {
+    this.#session = session;
     this.item = item;
     this.#env = env;
-    this.#prepared = prepared;
+  }
+
+  /** One that an earlier host left at the head of the queue. */
+  static leftBehind(session: DispatchPort, item: QueueItem, interruption: Interruption): Dispatch {
+    const dispatch = new Dispatch(session, item, {});
+    dispatch.#enter({ name: 'interrupted', interruption });
+    return dispatch;
   }
 
   get id(): string {
     return this.item.dispatchId;
   }
 
-  get state(): DispatchState {
-    return this.#state !== 'queued' && this.session.requests.count > 0 ? 'needs-person' : this.#state;
+  get stage(): Stage {
+    return this.#stage;
   }
 
-  get fundingKind(): FundingKind {
-    if (this.item.offpeak) return 'offpeak';
-    return this.item.startPlan ? 'start-plan' : 'plan';
+  /** The stage as the API names it. */
+  get state(): DispatchState {
+    const { name } = this.#stage;
+    if (name === 'queued' || name === 'interrupted') return 'queued';
+    return this.#session.requests.count > 0 ? 'needs-person' : name;
+  }
+
+  get result(): DispatchResult | null {
+    return this.#stage.name === 'ended' ? this.#stage.result : null;
   }
 
   /** When its text first went to ZCode, in this run or an interrupted one. */
   get startedAt(): string | null {
-    return this.#hasBegun ? this.session.view.dispatch.startedAt : null;
-  }
-
-  get signal(): AbortSignal {
-    return this.#stopper.signal;
-  }
-
-  get isInterrupted(): boolean {
-    return this.#stoppedWith?.outcome === 'interrupted';
+    return this.#hasBegun ? this.#session.journal.view.dispatch.startedAt : null;
   }
 
   get #hasBegun(): boolean {
-    return this.session.view.dispatch.dispatchId === this.id;
-  }
-
-  enter(state: DispatchState): void {
-    this.#state = state;
-    this.session.changed();
-  }
-
-  warn(warning: string): void {
-    this.#warnings.add(warning);
+    return this.#session.journal.view.dispatch.dispatchId === this.id;
   }
 
   /** The first reason counts. A dispatch that is stopped before it runs only records its result. */
-  stop(conclusion: Ending | Interruption): void {
+  stop(conclusion: Conclusion): void {
     this.#stoppedWith ??= conclusion;
     this.#stopper.abort();
   }
 
-  /** Resolves to null once the dispatch has ended. Rejects only if its result cannot be stored. */
-  async run(): Promise<Interruption | null> {
-    const { session } = this;
-    const funding = this.#prepared?.funding ?? fundingFor(session, this.item, this.#env);
-    const conclusion = await this.#work(funding).catch((error) => this.#stoppedWith ?? conclusionOf(error));
-    this.turn = null;
-    for (const { request } of session.requests.all) session.requests.withdraw(request.requestId);
-    if (conclusion.outcome === 'interrupted') return conclusion;
-    this.#state = 'settling';
-    const result = await this.#resultOf(conclusion);
-    session.storeResult(this.item, result);
-    if (funding.settle) this.enter('settling');
-    const warnings = (await funding.settle?.().catch((error) => [messageOf(error)])) ?? [];
-    this.result = { ...result, warnings: [...result.warnings, ...warnings] };
-    this.#state = 'ended';
-    return null;
+  /** Resolves once it has ended or been interrupted. Its session tells of that last change. */
+  async run(headStart?: HeadStart): Promise<void> {
+    try {
+      const funding = headStart?.funding ?? this.#session.fundingFor(this.item.payment, this.#env);
+      const conclusion = await this.#work(funding, headStart?.prepared).catch(
+        (error) => this.#stoppedWith ?? conclusionOf(error),
+      );
+      this.#session.requests.withdrawAll();
+      if (conclusion.outcome === 'interrupted') this.#interrupt(conclusion);
+      else await this.#settle(conclusion, funding);
+    } catch (error) {
+      this.#interrupt({ cause: 'storage', reason: saidOf(error) });
+    }
   }
 
-  async #work(funding: Funding): Promise<Conclusion> {
-    const { session, item, signal } = this;
+  #enter(stage: Stage): void {
+    this.#stage = advance(this.#stage, stage);
+  }
+
+  #announce(stage: Stage): void {
+    this.#enter(stage);
+    this.#session.changed();
+  }
+
+  #interrupt({ cause, reason }: Interruption): void {
+    this.#enter({
+      name: 'interrupted',
+      interruption: { cause, reason: this.#session.secrets.scrubData(reason) },
+    });
+  }
+
+  #warn(warning: Message): void {
+    this.#warnings.set(warning.text, warning);
+  }
+
+  async #settle(ending: Exclude<Conclusion, Interruption>, funding: Funding): Promise<void> {
+    this.#enter({ name: 'settling' });
+    const result = await this.#resultOf(ending);
+    this.#session.storeResult(this.item, result);
+    if (funding.settle) this.#session.changed();
+    const warnings = (await funding.settle?.().catch((error) => [saidOf(error)])) ?? [];
+    this.#enter({ name: 'ended', result: { ...result, warnings: [...result.warnings, ...warnings] } });
+  }
+
+  async #work(funding: Funding, headStart: Prepared | undefined): Promise<Conclusion> {
+    const { item } = this;
+    const session = this.#session;
+    const { signal } = this.#stopper;
     signal.throwIfAborted();
-    if (item.offPeakSteer)
-      return {
-        outcome: 'cancelled',
-        reason: 'This steer missed its off-peak turn, and was not sent as a paid one.',
-      };
+    if (item.dropped) return { outcome: 'cancelled', reason: item.dropped };
+    const finished = this.#endingBeforeInterruption();
+    if (finished) return finished;
     session.journal.record({
       type: 'executor.send',
-      ...messageFields(session.folder, item),
+      ...instructionOf(item, session.readTask),
+      dispatchId: this.id,
       queueFile: item.file,
-      resumed: this.#hasBegun || undefined,
+      resumed: this.#hasBegun,
     });
-    for (;;) {
-      if (funding.awaitTurn) {
-        this.#prepared = undefined;
-        this.enter('waiting-for-ticket');
-        await funding.awaitTurn(signal);
-        signal.throwIfAborted();
-      }
-      this.enter('starting');
-      const prepared = this.#prepared ?? (await prepare(session.runtime, session.entry, this.#env));
-      this.#prepared = undefined;
-      this.#noteWithheldNames(prepared.agent.withheld);
-      this.turn = new Turn(this, prepared, funding);
-      const content = this.startedAt ? resumePrompt(item.text, session.view.dispatch.steers) : item.text;
-      const ending = await this.turn.run(content, () => this.#takeBaseline());
-      this.turn = null;
-      if (!ending.error) return ending;
-      if (!funding.shouldRetry?.(ending.error))
-        return { ...ending, reason: funding.explain?.(ending.error) ?? ending.reason };
-      this.enter('waiting-for-ticket');
+    if (funding.awaitTurn) this.#announce({ name: 'waiting-for-ticket' });
+    // After a wait, config and credentials are read again.
+    for (let prepared = funding.awaitTurn ? undefined : headStart; ; prepared = undefined) {
+      if (funding.awaitTurn) await funding.awaitTurn(signal);
+      signal.throwIfAborted();
+      this.#announce({ name: 'starting' });
+      const ending = await this.#attempt(prepared ?? (await session.prepare(this.#env)), funding);
+      const reason = ending.failure ? funding.afterFailure(ending.failure) : ending.reason;
+      if (reason !== 'retry') return { ...ending, reason };
+      this.#announce({ name: 'waiting-for-ticket' });
       await Promise.race([session.requests.settled(), whenAborted(signal)]);
       signal.throwIfAborted();
     }
   }
 
+  #attempt(prepared: Prepared, funding: Funding): Promise<Ending> {
+    const { item } = this;
+    this.#noteWithheldNames(prepared.agent.withheld);
+    const attempt: Attempt = new Attempt(this.#session, prepared, funding, {
+      signal: this.#stopper.signal,
+      limitSec: item.timeoutSec ?? prepared.config.waitTimeoutSec,
+      isInterrupted: () => this.#stoppedWith?.outcome === 'interrupted',
+      stop: (ending) => this.stop(ending),
+      warn: (warning) => this.#warn(warning),
+      onRunning: () => this.#announce({ name: 'running', attempt }),
+    });
+    const { steers } = this.#session.journal.view.dispatch;
+    return attempt.run(this.startedAt ? resumePrompt(item.text, steers) : item.text, () =>
+      this.#takeBaseline(),
+    );
+  }
+
+  /** The host stopped between a turn's good end and its result. A steer or a job may have had more to come. */
+  #endingBeforeInterruption(): Ending | null {
+    const { dispatch, offeredSteer } = this.#session.journal.view;
+    const mayGoOn = offeredSteer !== null || dispatch.steers.length > 0 || dispatch.hasBackgroundCommand;
+    if (!this.#hasBegun || !dispatch.succeeded || mayGoOn) return null;
+    this.#warn(say('turn-had-ended'));
+    return { outcome: 'done', reason: null, usage: dispatch.succeeded.usage };
+  }
+
   #noteWithheldNames(names: string[]): void {
     if (names.length > 0)
-      this.session.folder.appendDiagnostic(`Withheld from ZCode's environment: ${names.join(', ')}`);
+      this.#session.noteDiagnostic(`Withheld from ZCode's environment: ${names.join(', ')}`);
   }
 
   async #takeBaseline(): Promise<void> {
-    const { session } = this;
-    if (session.view.dispatch.baseline) return;
-    const baseline = await takeBaseline(session.entry.cwd, this.#env);
-    if (baseline && !this.signal.aborted) session.journal.record({ type: 'executor.baseline', baseline });
+    const { entry, journal } = this.#session;
+    if (journal.view.dispatch.baseline) return;
+    const baseline = await takeBaseline(entry.cwd, this.#env);
+    if (baseline && !this.#stopper.signal.aborted) journal.record({ type: 'executor.baseline', baseline });
   }
 
   async #changedFiles(): Promise<string[]> {
-    const { entry, view } = this.session;
-    if (!this.#hasBegun || !view.dispatch.baseline) return [];
-    return changedPaths(entry.cwd, view.dispatch.baseline, this.#env).catch((error) => {
-      this.warn(`The changed files could not be listed. ${messageOf(error)}`);
+    const { entry, journal } = this.#session;
+    const { baseline } = journal.view.dispatch;
+    if (!this.#hasBegun || !baseline) return [];
+    return changedPaths(entry.cwd, baseline, this.#env).catch((error) => {
+      this.#warn(say('files-not-listed', { cause: saidOf(error) }));
       return [];
     });
   }
@@ -177,9 +215,9 @@ export class Dispatch {
     errorCode,
   }: Exclude<Conclusion, Interruption>): Promise<DispatchResult> {
     const files = await this.#changedFiles();
-    const { view, runtime } = this.session;
+    const { view } = this.#session.journal;
     const own = this.#hasBegun ? view.dispatch : null;
-    return runtime.secrets.scrubData({
+    return this.#session.secrets.scrubData({
       kind: 'last',
       dispatchId: this.id,
       outcome,
@@ -193,14 +231,14 @@ export class Dispatch {
       text: this.item.text,
       task: this.item.task,
       summary: summaryOf(view, own, files),
-      warnings: [...this.#warnings],
+      warnings: [...this.#warnings.values()],
     });
   }
 }
 
 function conclusionOf(error: unknown): Conclusion {
-  const { code, message } = toErrorBody(error);
-  if (error instanceof ZcodeLostError || code === 'storage')
-    return { outcome: 'interrupted', reason: message };
-  return { outcome: 'failed', reason: message, errorCode: error instanceof ExecutorError ? code : undefined };
+  const reason = saidOf(error);
+  if (error instanceof ZcodeLostError) return { outcome: 'interrupted', cause: 'zcode-lost', reason };
+  if (codeOf(error) === 'storage') return { outcome: 'interrupted', cause: 'storage', reason };
+  return { outcome: 'failed', reason, errorCode: error instanceof ExecutorError ? error.code : undefined };
 }

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { PendingRequest } from '../../contract/requests.ts';
+import { say } from '../../contract/say.ts';
 import { type Deferred, deferred } from '../base/deferred.ts';
 import type { Journal } from '../journal/journal.ts';
 
@@ -21,16 +22,16 @@ export function mintRequestId(): string {
 
 /** The requests of one session that wait for a person, oldest first. The first answer wins. */
 export class PendingRequests {
-  readonly #journal: Journal;
+  readonly #journal: Pick<Journal, 'record'>;
   readonly #onChange: () => void;
   readonly #waiting = new Map<string, WaitingRequest & { answer: Deferred<Answer | null> }>();
 
-  constructor(journal: Journal, onChange: () => void) {
+  constructor(journal: Pick<Journal, 'record'>, onChange: () => void) {
     this.#journal = journal;
     this.#onChange = onChange;
   }
 
-  get all(): WaitingRequest[] {
+  get all(): Readonly<WaitingRequest>[] {
     return [...this.#waiting.values()];
   }
 
@@ -67,6 +68,15 @@ export class PendingRequests {
   /** ZCode no longer waits for it. */
   withdraw(requestId: string): void {
     if (this.#release(requestId, null)) this.#journal.record({ type: 'executor.withdrawn', requestId });
+  }
+
+  withdrawAll(): void {
+    for (const requestId of this.#waiting.keys()) this.withdraw(requestId);
+  }
+
+  denyAllForCancel(): void {
+    for (const { request } of this.all)
+      this.settle(request, { action: 'deny', reason: say('cancelled').text }, 'cancel');
   }
 
   markReported(requestId: string): void {

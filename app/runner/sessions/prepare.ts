@@ -1,9 +1,9 @@
 import { statSync } from 'node:fs';
 import { ExecutorError } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import { type Env, homeOf } from '../../shared/paths.ts';
 import { type AgentEnv, agentEnv } from '../base/agent-env.ts';
-import type { Funding } from '../funding/funding.ts';
 import { refuseUngatedProject } from '../gate/project-config.ts';
 import { type Config, loadConfig } from '../store/config.ts';
 import { accessFor, type ModelAccess } from '../zcode/providers/choose.ts';
@@ -14,15 +14,11 @@ export interface Prepared {
   agent: AgentEnv;
   config: Config;
   access: ModelAccess;
-  funding?: Funding;
 }
 
 export function requireWorktree({ id, cwd }: SessionEntry): void {
   if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
-  throw new ExecutorError(
-    'worktree-gone',
-    `The worktree ${cwd} no longer exists. Make it again with \`git worktree add\`, or forget the session with \`zcode-executor remove ${id}\`.`,
-  );
+  throw new ExecutorError('worktree-gone', say('worktree-gone', { cwd, id }));
 }
 
 /** Reads config and credentials afresh, and throws if a turn could not, or must not, start. */

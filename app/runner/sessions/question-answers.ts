@@ -1,5 +1,7 @@
 import { ExecutorError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { Question, QuestionAnswer } from '../../contract/requests.ts';
+import { say } from '../../contract/say.ts';
 
 function findOption({ options }: Question, word: string): string | undefined {
   const byPosition = /^\d+$/.test(word) ? options[Number(word) - 1] : undefined;
@@ -17,14 +19,11 @@ function resolveAnswer(
   position: number,
   { typed, picked = [], text = '' }: QuestionAnswer,
 ): string {
-  const refuse = (problem: string): never => {
+  const refuse = (problem: Message): never => {
     const options = question.options
       .map(({ label }, index) => `${index + 1}) ${JSON.stringify(label)}`)
       .join(', ');
-    throw new ExecutorError(
-      'wrong-answer',
-      `Question ${position} ${problem}. Pick from ${options}, or answer freely with --text ${position}=….`,
-    );
+    throw new ExecutorError('wrong-answer', say('answer-unfit', { position, problem, options }));
   };
   const whole = typed?.trim() ?? '';
   // A label may itself hold a comma, so the whole argument is tried first.
@@ -34,21 +33,19 @@ function resolveAnswer(
     question.options.length === 0
       ? [whole]
       : [...words, ...picked].map(
-          (word) => findOption(question, word) ?? refuse(`has no option ${JSON.stringify(word)}`),
+          (word) =>
+            findOption(question, word) ?? refuse(say('answer-no-option', { word: JSON.stringify(word) })),
         );
   const values = [...new Set([...chosen, text.trim()])].filter(Boolean);
-  if (values.length === 0) refuse('has no answer');
-  if (values.length > 1 && !question.multiSelect) refuse('takes only one answer');
+  if (values.length === 0) refuse(say('answer-missing'));
+  if (values.length > 1 && !question.multiSelect) refuse(say('answer-single'));
   return values.join(', ');
 }
 
 /** One value for each question, as ZCode takes it. ZCode would accept a mistyped option as free text, so we refuse it. */
 export function resolveAnswers(questions: Question[], answers: QuestionAnswer[]): string[] {
-  if (answers.length !== questions.length) {
-    throw new ExecutorError(
-      'wrong-answer',
-      `There are ${questions.length} question(s) and ${answers.length} answer(s). Give one answer for each, in order.`,
-    );
-  }
+  const counts = { questions: questions.length, answers: answers.length };
+  if (counts.answers !== counts.questions)
+    throw new ExecutorError('wrong-answer', say('answers-miscounted', counts));
   return questions.map((question, index) => resolveAnswer(question, index + 1, answers[index] ?? {}));
 }

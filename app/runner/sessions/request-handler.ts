@@ -1,61 +1,58 @@
 import type { PendingRequest } from '../../contract/requests.ts';
+import { say } from '../../contract/say.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Verdict } from '../gate/verdict.ts';
 import { summariseCall } from '../journal/tool-calls.ts';
-import type { PermissionRequest, QuestionRequest } from '../zcode/protocol.ts';
-import type { Dispatch } from './dispatch.ts';
+import type { PermissionAsk, PermissionReply, QuestionAsk, QuestionReply } from '../zcode/agent-delegate.ts';
 import { type Answer, mintRequestId } from './pending-requests.ts';
-import type { Session } from './session.ts';
+import type { AttemptPort } from './session-port.ts';
 
 const TOO_LATE: Verdict = {
   stage: 'review-failed',
   decision: 'ask',
-  reason: 'the turn ended before the review did',
+  reason: say('review-too-late'),
 };
 
 interface OpenRequest {
-  zcodeId: string | undefined;
+  zcodeRequestId: string | null;
   requestId: string;
   abandoned: AbortController;
 }
 
-/** Takes each of a turn's requests from ZCode through the gate, to a person if need be, and makes the reply. */
+/** Takes each of an attempt's requests from ZCode through the gate, to a person if need be, and makes the reply. */
 export class RequestHandler {
-  readonly #session: Session;
+  readonly #session: AttemptPort;
   readonly #stopping: AbortSignal;
   readonly #gate: Gate;
-  readonly #keepsCards: boolean;
+  readonly #keepsRequests: boolean;
   readonly #open = new Set<OpenRequest>();
 
-  /** With `keepsCards`, a request that ZCode gives up on still waits for its person. */
-  constructor({ session, signal }: Dispatch, gate: Gate, keepsCards: boolean) {
+  /** With `keepsRequests`, a request that ZCode gives up on still waits for its person. */
+  constructor(session: AttemptPort, gate: Gate, stopping: AbortSignal, keepsRequests: boolean) {
     this.#session = session;
-    this.#stopping = signal;
+    this.#stopping = stopping;
     this.#gate = gate;
-    this.#keepsCards = keepsCards;
+    this.#keepsRequests = keepsRequests;
   }
 
   get hasOpenRequests(): boolean {
     return this.#open.size > 0;
   }
 
-  permission(asked: PermissionRequest): Promise<object | null> {
-    return this.#whileOpen(asked.requestId, async (requestId, signal) => {
+  permission(asked: PermissionAsk): Promise<PermissionReply | null> {
+    return this.#whileOpen<PermissionReply>(asked.zcodeRequestId, async (requestId, signal) => {
       const { toolName, toolCallId, input, options } = asked;
       // ZCode takes a moment to stop, and a review that answers meanwhile must not let one more action run.
       const wanted = AbortSignal.any([signal, this.#stopping]);
-      const decided = await this.#gate.decide(
-        { permissionId: requestId, toolCallId, toolName, input, options },
-        wanted,
-      );
+      const decided = await this.#gate.decide({ requestId, toolCallId, toolName, input, options }, wanted);
       const verdict = wanted.aborted ? TOO_LATE : decided.verdict;
-      const summary = summariseCall(this.#session.runtime.secrets.scrubData(input), this.#session.entry.cwd);
+      const summary = summariseCall(this.#session.secrets.scrubData(input), this.#session.entry.cwd);
       this.#session.journal.record({
         type: 'executor.gate',
         ...verdict,
         toolName,
         toolCallId,
-        permissionId: requestId,
+        requestId,
         summary,
       });
       if (wanted.aborted) return null;
@@ -86,9 +83,9 @@ export class RequestHandler {
     });
   }
 
-  question({ requestId: zcodeId, toolCallId, questions }: QuestionRequest): Promise<object | null> {
-    return this.#whileOpen(zcodeId, async (requestId, signal) => {
-      const why = 'The agent has a question.';
+  question({ zcodeRequestId, toolCallId, questions }: QuestionAsk): Promise<QuestionReply | null> {
+    return this.#whileOpen<QuestionReply>(zcodeRequestId, async (requestId, signal) => {
+      const why = say('agent-has-question');
       this.#session.journal.record({
         type: 'executor.gate',
         stage: 'question',
@@ -96,7 +93,7 @@ export class RequestHandler {
         reason: why,
         toolName: 'AskUserQuestion',
         toolCallId,
-        permissionId: requestId,
+        requestId,
         summary: questions.map(({ question }) => question).join(' '),
       });
       const answer = await this.#askPerson({
@@ -108,34 +105,33 @@ export class RequestHandler {
         questions,
       });
       if (!answer || signal.aborted) return null;
-      if (answer.action !== 'answer')
-        return { action: 'decline', reason: reasonOf(answer) ?? 'The user chose not to answer.' };
-      const answers = Object.fromEntries(
-        questions.map(({ question }, index) => [question, answer.values[index]]),
-      );
-      return { action: 'accept', content: { answers } };
+      if (answer.action === 'answer') return { values: answer.values };
+      return { declined: reasonOf(answer) ?? 'The user chose not to answer.' };
     });
   }
 
   /** ZCode no longer waits for this request, or with no id for any. A review that answers later allows nothing. */
-  abandon(zcodeId?: string): void {
-    const abandoned = [...this.#open].filter((open) => zcodeId === undefined || open.zcodeId === zcodeId);
+  abandon(zcodeRequestId?: string): void {
+    const abandoned = [...this.#open].filter(
+      (open) => zcodeRequestId === undefined || open.zcodeRequestId === zcodeRequestId,
+    );
     for (const open of abandoned) {
       this.#open.delete(open);
       open.abandoned.abort();
     }
-    if (!this.#keepsCards) for (const { requestId } of abandoned) this.#session.requests.withdraw(requestId);
+    if (!this.#keepsRequests)
+      for (const { requestId } of abandoned) this.#session.requests.withdraw(requestId);
   }
 
   #askPerson(request: PendingRequest): Promise<Answer | null> {
-    return this.#session.requests.ask(this.#session.runtime.secrets.scrubData(request));
+    return this.#session.requests.ask(this.#session.secrets.scrubData(request));
   }
 
-  async #whileOpen(
-    zcodeId: string | undefined,
-    handle: (requestId: string, signal: AbortSignal) => Promise<object | null>,
-  ): Promise<object | null> {
-    const open = { zcodeId, requestId: mintRequestId(), abandoned: new AbortController() };
+  async #whileOpen<Reply>(
+    zcodeRequestId: string | null,
+    handle: (requestId: string, signal: AbortSignal) => Promise<Reply | null>,
+  ): Promise<Reply | null> {
+    const open = { zcodeRequestId, requestId: mintRequestId(), abandoned: new AbortController() };
     this.#open.add(open);
     try {
       return await handle(open.requestId, open.abandoned.signal);

@@ -5,6 +5,8 @@ import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Registry } from '../store/registry.ts';
 import type { UnfinishedList } from '../store/unfinished.ts';
 import type { Launcher } from '../zcode/launcher.ts';
+import type { CallerEnvs } from './caller-envs.ts';
+import type { WorktreeLocks } from './worktree-locks.ts';
 
 /** What all of a host's sessions share. */
 export interface Runtime {
@@ -17,6 +19,10 @@ export interface Runtime {
   launcher: Launcher;
   sandbox: Sandbox;
   ticketPoller: TicketPoller;
+  envs: CallerEnvs;
+  worktrees: WorktreeLocks;
+  /** Aborted when the host begins to stop. */
+  stopping: AbortSignal;
   /** Notes a fault that has no caller to tell, in `host.log`. */
   report(problem: string): void;
 }

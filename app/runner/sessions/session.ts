@@ -1,73 +1,115 @@
-import { messageOf, toErrorBody } from '../../contract/errors.ts';
-import type { DispatchResult } from '../../contract/results.ts';
+import { messageOf } from '../../contract/errors.ts';
 import type { Phase, SessionEntry } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
-import type { SessionEvent } from '../journal/events.ts';
+import { Conditions } from '../base/conditions.ts';
+import type { Payment } from '../funding/funding.ts';
+import { SessionFunding } from '../funding/session-funding.ts';
+import type { Interruption, NewEvent, SessionEvent } from '../journal/events.ts';
 import { Journal } from '../journal/journal.ts';
+import { hashedFormsOf } from '../journal/older-formats.ts';
 import type { View } from '../journal/view.ts';
-import { type NewQueueItem, type QueueItem, RunFolder } from '../store/run-folder.ts';
-import { Dispatch } from './dispatch.ts';
+import { RunFolder } from '../store/run-folder.ts';
+import type { DispatchStatus, HeadStart } from './dispatch.ts';
+import { DispatchQueue } from './dispatch-queue.ts';
 import { PendingRequests } from './pending-requests.ts';
-import type { Prepared } from './prepare.ts';
+import { type Prepared, prepare } from './prepare.ts';
+import { type Delivery, type QueueItem, readQueue, storeItem } from './queue-files.ts';
 import type { Runtime } from './runtime.ts';
+import type { DispatchPort } from './session-port.ts';
 import { StateMirror } from './state-mirror.ts';
-
-const HOST_CRASHED = 'The host stopped before this dispatch had ended.';
-const CANCELLED = { outcome: 'cancelled', reason: 'The dispatch was cancelled.' } as const;
 
 /** Gets the event, if one caused the change. */
 type Listener = (event?: SessionEvent) => void;
 
-/** One session: its queue, run one dispatch at a time, and those who want to hear of changes. */
+/** One session: its log, its queue and its waiting requests, and those who want to hear of changes. */
 export class Session {
-  readonly runtime: Runtime;
   readonly folder: RunFolder;
-  readonly journal: Journal;
   readonly requests: PendingRequests;
-  entry: SessionEntry;
-  /** Unfinished dispatches; the first is the current one. */
-  queue: Dispatch[] = [];
-  /** Why the queue stands still. Only `resume` and `cancel` clear it: running it again spends money. */
-  staleReason: string | null = null;
-  readonly #listeners = new Set<Listener>();
+  readonly funding: SessionFunding;
+  readonly #runtime: Runtime;
+  readonly #journal: Journal;
+  readonly #queue: DispatchQueue;
   readonly #mirror: StateMirror;
-  #working: Promise<void> | null = null;
+  readonly #listeners = new Set<Listener>();
+  readonly #conditions = new Conditions();
+  /** For each piece of work beside the queue, the function that stops it. */
+  readonly #occupations = new Set<() => Promise<void>>();
+  #entry: SessionEntry;
+  #phase: { name: Phase; since: string };
 
   constructor(runtime: Runtime, entry: SessionEntry) {
-    this.runtime = runtime;
-    this.entry = entry;
+    this.#runtime = runtime;
+    this.#entry = entry;
     this.folder = new RunFolder(runtime.dataDir, entry.id);
-    this.journal = new Journal(this.folder, entry.cwd, runtime.secrets, (event) => this.changed(event));
-    this.requests = new PendingRequests(this.journal, () => this.changed());
-    for (const item of this.folder.readQueue()) {
-      if (this.view.endedDispatches.includes(item.dispatchId)) this.#afterResult(item);
-      else this.queue.push(new Dispatch(this, item, {}));
-    }
-    if (this.queue.length > 0) this.staleReason = this.view.interruption?.reason ?? HOST_CRASHED;
-    this.#mirror = new StateMirror(this);
+    this.#journal = new Journal(this.folder, entry.cwd, runtime.secrets, (event) => this.changed(event));
+    this.#mirror = new StateMirror(this.folder);
+    this.requests = new PendingRequests(this.#journal, () => this.changed());
+    this.funding = this.#makeFunding();
+    const { view } = this;
+    const stored = readQueue(this.folder);
+    const hasEnded = (item: QueueItem): boolean => view.endedDispatches.includes(item.dispatchId);
+    for (const item of stored.filter(hasEnded)) this.#afterResult(item);
+    const left = stored.filter((item) => !hasEnded(item));
+    this.#queue = new DispatchQueue(this.#makePort(), left, (interruption) => this.#onRest(interruption));
+    const since = view.interruption?.at ?? (left[0] && view.dispatch.startedAt) ?? view.last?.endedAt;
+    this.#phase = { name: this.phase, since: since ?? entry.createdAt };
+    if (this.interruption)
+      this.#tolerate('remove an old pending.json', () => this.folder.mirror('pending.json', null));
   }
 
-  get view(): View {
-    return this.journal.view;
+  get entry(): Readonly<SessionEntry> {
+    return this.#entry;
+  }
+
+  get view(): Readonly<View> {
+    return this.#journal.view;
+  }
+
+  get history(): Pick<Journal, 'size' | 'records' | 'findResult'> {
+    return this.#journal;
+  }
+
+  /** Unfinished dispatches; the first is the current one. */
+  get queue(): readonly DispatchStatus[] {
+    return this.#queue.all;
+  }
+
+  get interruption(): Interruption | null {
+    return this.#queue.interruption;
   }
 
   get phase(): Phase {
-    if (this.staleReason !== null) return 'stale';
+    if (this.interruption) return 'stale';
     if (this.queue.length > 0) return this.requests.count > 0 ? 'pending' : 'running';
-    return this.view.last || this.entry.lastOutcome ? 'exited' : 'idle';
+    return this.view.last || this.#entry.lastOutcome ? 'exited' : 'idle';
   }
 
-  get phaseSince(): string | null {
-    return this.#mirror.phaseSince;
+  get phaseSince(): string {
+    return this.#phase.since;
+  }
+
+  /** It has a queue, interrupted or not, or other work is under way. */
+  get isUnfinished(): boolean {
+    return this.queue.length > 0 || this.#occupations.size > 0;
   }
 
   get isBusy(): boolean {
-    return this.queue.length > 0 && this.staleReason === null;
+    return (this.queue.length > 0 && !this.interruption) || this.#occupations.size > 0;
   }
 
-  /** Stale for no reason that anyone recorded. */
-  get wasLeftByCrash(): boolean {
-    return this.staleReason === HOST_CRASHED;
+  /** Returns when the event is in the log, and throws if it is not. */
+  record(event: NewEvent): void {
+    this.#journal.record(event);
+  }
+
+  /** Null when the snapshot is gone or no longer matches its hash. */
+  readTask(sha256: string): string | null {
+    return this.folder.readTask(sha256, hashedFormsOf);
+  }
+
+  /** Reads config and credentials afresh, and throws if a turn could not, or must not, start. */
+  prepare(env: Env): Promise<Prepared> {
+    return prepare(this.#runtime, this.#entry, env);
   }
 
   /** Returns the function that unsubscribes. */
@@ -78,133 +120,144 @@ export class Session {
 
   /** Resolves with the condition's first truthy value. It is tried now, and after every change. */
   until<T>(condition: () => T | false | null | undefined, signal?: AbortSignal): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const check = (): void => {
-        const value = condition();
-        if (!value && !signal?.aborted) return;
-        this.#listeners.delete(check);
-        signal?.removeEventListener('abort', check);
-        if (value) resolve(value);
-        else reject(signal?.reason);
-      };
-      this.#listeners.add(check);
-      signal?.addEventListener('abort', check);
-      check();
-    });
+    return this.#conditions.until(condition, signal);
   }
 
   changed(event?: SessionEvent): void {
-    if (!event) this.#mirror.update();
+    if (!event) this.#updateMirror();
     for (const listener of this.#listeners) listener(event);
+    this.#conditions.recheck();
+  }
+
+  /** Someone may have edited the registry since this session was loaded. */
+  rereadEntry(): void {
+    this.#entry = this.#runtime.registry.get(this.#entry.id);
   }
 
   updateEntry(patch: Partial<SessionEntry>): void {
-    const entry = { ...this.entry, ...patch };
-    this.runtime.registry.put(entry);
-    this.entry = entry;
+    const entry = { ...this.#entry, ...patch };
+    this.#runtime.registry.put(entry);
+    this.#entry = entry;
   }
 
-  /** Not for a stale session. The item is on disk when this returns. */
-  enqueue(item: NewQueueItem, prepared: Prepared): Dispatch {
-    this.runtime.unfinished.add(this.entry.id);
-    const stored = this.folder.enqueue(item, this.queue.at(-1)?.item.file);
-    const dispatch = new Dispatch(this, stored, prepared.env, this.queue.length === 0 ? prepared : undefined);
-    this.queue.push(dispatch);
-    this.#work();
-    return dispatch;
+  /** Only admission calls this, and never for an interrupted session. The item is on disk when it returns. */
+  enqueue(delivery: Delivery, payment: Payment, headStart: HeadStart): void {
+    this.#runtime.unfinished.add(this.#entry.id);
+    this.#queue.add(storeItem(this.folder, delivery, payment, this.queue.at(-1)?.item), headStart);
   }
 
   resume(env: Env): void {
-    if (this.staleReason === null) return;
-    this.journal.record({ type: 'executor.resumed' });
-    this.#revive(env);
-    this.#work();
+    this.#queue.resume(env);
   }
 
-  /** Cancels all that is in the queue now. That is on disk when this returns; the dispatches end soon after. */
-  cancel(env: Env): Dispatch[] {
-    if (this.queue.length === 0) return [];
-    this.journal.record({ type: 'executor.cancel', dispatchIds: this.queue.map(({ id }) => id) });
-    if (this.staleReason !== null) this.#revive(env);
-    const cancelled = [...this.queue];
-    for (const dispatch of cancelled) dispatch.stop(CANCELLED);
-    for (const { request } of this.requests.all)
-      this.requests.settle(request, { action: 'deny', reason: CANCELLED.reason }, 'cancel');
-    this.#work();
-    return cancelled;
+  cancel(env: Env): readonly DispatchStatus[] {
+    return this.#queue.cancel(env, () => this.requests.denyAllForCancel());
   }
 
-  /** Ends the dispatches whose cancel was accepted just before a crash, and leaves the others stale. */
   finishCancelling(env: Env): void {
-    const isCancelled = ({ id }: Dispatch): boolean => this.view.cancelledDispatches.includes(id);
-    if (this.staleReason === null || !this.queue.some(isCancelled)) return;
-    const reason = this.staleReason;
-    this.#revive(env);
-    for (const dispatch of this.queue)
-      dispatch.stop(isCancelled(dispatch) ? CANCELLED : { outcome: 'interrupted', reason });
-    this.#work();
+    this.#queue.finishCancelling(env);
   }
 
-  /** Ends ZCode and leaves the queue stale. */
-  async interrupt(reason: string): Promise<void> {
-    if (this.isBusy) for (const dispatch of this.queue) dispatch.stop({ outcome: 'interrupted', reason });
-    await this.#working;
+  /**
+   * Marks work beside the queue, such as a check, until the returned function is called: the session stays in
+   * memory and the host is busy. When the host quits it calls `stop`, and waits for it.
+   */
+  occupy(stop: () => Promise<void>): () => void {
+    this.#occupations.add(stop);
+    this.changed();
+    return () => void (this.#occupations.delete(stop) && this.changed());
   }
 
-  /** The event is what ends a dispatch. The rest follows from it, and is done again after a crash. */
-  storeResult(item: QueueItem, result: DispatchResult): void {
-    this.journal.record({ type: 'executor.result', outcome: result.outcome, reason: result.reason, result });
-    this.#afterResult(item);
+  async interrupt(interruption: Interruption): Promise<void> {
+    await Promise.all([...[...this.#occupations].map((stop) => stop()), this.#queue.interrupt(interruption)]);
   }
 
   /** For a failure that must not stop the work and that has no caller to tell. */
-  tolerate(what: string, action: () => void): void {
+  #tolerate(what: string, action: () => void): void {
     try {
       action();
     } catch (error) {
-      this.runtime.report(`${this.entry.id}: could not ${what}: ${messageOf(error)}`);
+      this.#runtime.report(`${this.#entry.id}: could not ${what}: ${messageOf(error)}`);
     }
   }
 
+  #updateMirror(): void {
+    const { entry, phase, interruption } = this;
+    if (phase !== this.#phase.name) this.#phase = { name: phase, since: new Date().toISOString() };
+    const current = interruption ? undefined : this.queue[0];
+    const pending = this.requests.all.map(({ request }) => request);
+    const state = {
+      entry,
+      phase,
+      since: this.#phase.since,
+      current,
+      staleReason: interruption?.reason,
+      pending,
+    };
+    this.#tolerate('write the state files', () => this.#mirror.update(state));
+  }
+
+  /** The result's event is what ends a dispatch. This follows from it, and is done again after a crash. */
   #afterResult(item: QueueItem): void {
     const { last } = this.view;
-    this.tolerate('store the last result', () => {
+    this.#tolerate('store the last result', () => {
       this.folder.mirror('last.json', last);
       this.updateEntry({ lastOutcome: last?.outcome ?? null, lastEndedAt: last?.endedAt ?? null });
     });
-    this.tolerate('remove an ended dispatch from the queue', () => this.folder.dequeue(item));
+    this.#tolerate('remove an ended dispatch from the queue', () => this.folder.dequeue(item.file));
   }
 
-  #revive(env: Env): void {
-    this.queue = this.queue.map(({ item }) => new Dispatch(this, item, env));
-    this.staleReason = null;
-  }
-
-  #work(): void {
-    this.changed();
-    this.#working ??= this.#drainQueue();
-  }
-
-  async #drainQueue(): Promise<void> {
-    for (let [current] = this.queue; current && this.staleReason === null; [current] = this.queue) {
-      const interruption = await current.run().catch((error) => ({ reason: toErrorBody(error).message }));
-      if (interruption) this.#becomeStale(this.runtime.secrets.scrub(interruption.reason));
-      else this.queue.shift();
-      if (this.isBusy) this.changed();
-    }
-    this.#working = null;
-    this.changed();
-    if (this.queue.length === 0)
-      this.tolerate('update the unfinished list', () => this.runtime.unfinished.remove(this.entry.id));
-    // After the waiting callers have been told.
-    setImmediate(() => this.journal.checkpoint());
-  }
-
-  #becomeStale(reason: string): void {
-    this.staleReason = reason;
-    if (reason !== HOST_CRASHED)
-      this.tolerate('record an interruption', () =>
-        this.journal.record({ type: 'executor.interrupted', reason }),
+  #onRest(interruption: Interruption | null): void {
+    if (!interruption)
+      this.#tolerate('update the unfinished list', () => this.#runtime.unfinished.remove(this.#entry.id));
+    else if (interruption.cause !== 'host-crashed')
+      this.#tolerate('record an interruption', () =>
+        this.record({ type: 'executor.interrupted', ...interruption }),
       );
+    this.changed();
+    // After the waiting callers have been told.
+    setImmediate(() => this.#journal.checkpoint());
+  }
+
+  #makeFunding(): SessionFunding {
+    const { secrets, ticketPoller } = this.#runtime;
+    const port = {
+      entry: this.#entry,
+      folder: this.folder,
+      secrets,
+      currentPayment: () => this.queue[0]?.item.payment ?? null,
+      lastDispatchId: () => this.view.last?.dispatchId ?? null,
+      modelAccess: async (env: Env) => (await this.prepare(env)).access,
+      note: (event: NewEvent) => this.#tolerate(`log ${event.type}`, () => this.record(event)),
+      changed: () => this.changed(),
+    };
+    return new SessionFunding(port, ticketPoller);
+  }
+
+  #makePort(): DispatchPort {
+    const { dataDir, socketPath, secrets, launcher } = this.#runtime;
+    const entryOf = (): SessionEntry => this.#entry;
+    return {
+      get entry() {
+        return entryOf();
+      },
+      dataDir,
+      socketPath,
+      secrets,
+      journal: this.#journal,
+      requests: this.requests,
+      startZcode: (launch) => launcher.start(launch),
+      readTask: (sha256) => this.readTask(sha256),
+      rememberConversation: (sessionId) => this.updateEntry({ sessionId }),
+      subscribe: (listener) => this.subscribe(listener),
+      prepare: (env) => this.prepare(env),
+      fundingFor: (payment, env) => this.funding.fundingFor(payment, env),
+      noteDiagnostic: (text) => this.folder.appendDiagnostic(text),
+      storeResult: (item, result) => {
+        this.record({ type: 'executor.result', outcome: result.outcome, reason: result.reason, result });
+        this.#afterResult(item);
+      },
+      changed: () => this.changed(),
+    };
   }
 }

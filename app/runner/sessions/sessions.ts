@@ -1,4 +1,5 @@
 import { ExecutorError, messageOf } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import type { Runtime } from './runtime.ts';
 import { Session } from './session.ts';
 
@@ -17,7 +18,7 @@ export class Sessions {
     this.#runtime = runtime;
   }
 
-  /** Those with a queue, the stale ones included. */
+  /** Those with a queue, the interrupted ones included, or with other work under way. */
   get unfinished(): Session[] {
     return [...this.#unfinished];
   }
@@ -50,21 +51,19 @@ export class Sessions {
   get(id: string): Session {
     const known = this.#loaded.get(id)?.deref();
     if (known && this.#unfinished.has(known)) return known;
+    known?.rereadEntry();
+    if (known) return known;
     const entry = this.#runtime.registry.get(id);
-    if (known) return Object.assign(known, { entry });
     let session: Session;
     try {
       session = new Session(this.#runtime, entry);
     } catch (error) {
-      throw new ExecutorError(
-        'storage',
-        `The files of session ${id} cannot be read (${messageOf(error)}). Repair them, or forget the session with \`zcode-executor remove ${id}\`.`,
-      );
+      throw new ExecutorError('storage', say('session-unreadable', { id, cause: messageOf(error) }));
     }
     this.#loaded.set(id, new WeakRef(session));
-    if (session.queue.length > 0) this.#unfinished.add(session);
+    if (session.isUnfinished) this.#unfinished.add(session);
     session.subscribe((event) => {
-      if (session.queue.length > 0) this.#unfinished.add(session);
+      if (session.isUnfinished) this.#unfinished.add(session);
       else this.#unfinished.delete(session);
       this.announce(id, event !== undefined);
     });

@@ -1,9 +1,8 @@
-import { OffPeakRecord } from '../../contract/offpeak.ts';
+import type { ModelActivity } from '../../contract/model-activity.ts';
 import type { PendingRequest } from '../../contract/requests.ts';
 import type { SessionEntry, SessionSnapshot, SessionStatus } from '../../contract/sessions.ts';
 import { lastLines, lastMarkdown } from '../journal/reply-excerpt.ts';
 import { clip, pathOfCall, relativeIfInside, summariseCall } from '../journal/tool-calls.ts';
-import { readJson } from '../store/files.ts';
 import type { Session } from './session.ts';
 
 const RECENT_TOOLS = 5;
@@ -15,8 +14,10 @@ export function repoOf(entry: SessionEntry): string {
   return entry.repoRoot ?? entry.worktreeRoot ?? entry.cwd;
 }
 
-export function offPeakOf(session: Session): OffPeakRecord | null {
-  return readJson(session.folder.file('offpeak.json'), OffPeakRecord);
+/** Only a turn that is under way waits for the model. */
+export function modelActivityOf({ queue: [current], view }: Session): ModelActivity | null {
+  const stage = current?.stage.name;
+  return stage === 'starting' || stage === 'running' ? view.dispatch.model : null;
 }
 
 function identityOf({
@@ -63,9 +64,10 @@ export function statusOf(session: Session, toolCount = RECENT_TOOLS): SessionSta
     steerUnavailable: view.steerUnavailable,
     pending: oldest ? pendingStatus(oldest, requests.count) : null,
     last: view.last && { outcome: view.last.outcome, reason: view.last.reason, endedAt: view.last.endedAt },
-    staleReason: session.staleReason,
+    staleReason: session.interruption?.reason ?? null,
+    model: modelActivityOf(session),
     totalTokens: view.totalTokens,
-    offpeak: offPeakOf(session),
+    offpeak: session.funding.offPeak,
   };
 }
 
@@ -87,7 +89,7 @@ export function snapshotOf(session: Session): SessionSnapshot {
   const requests = session.requests.all;
   const task = current ? current.item.task : dispatch.task;
   const active = phase === 'running' ? view.tools.findLast((call) => call.state === 'running') : undefined;
-  const offpeak = offPeakOf(session);
+  const offpeak = session.funding.offPeak;
   return {
     ...identityOf(session),
     title: entry.title,
@@ -99,6 +101,7 @@ export function snapshotOf(session: Session): SessionSnapshot {
     lastEndedAt: last?.endedAt ?? null,
     reply: lastLines(dispatch.message),
     replyMarkdown: lastMarkdown(dispatch.message) || null,
+    model: modelActivityOf(session),
     activeTool: active ? { toolName: active.toolName, summary: active.summary } : null,
     recentTools: view.tools
       .filter((call) => call.state !== 'running')
@@ -106,20 +109,20 @@ export function snapshotOf(session: Session): SessionSnapshot {
       .map(({ toolName, summary, state }) => ({ toolName, summary, ok: state === 'ok' })),
     pendingDetail: requests[0] ? pendingDetail(requests[0].request, entry.cwd) : null,
     offpeakQueue:
-      current?.fundingKind === 'offpeak' && (offpeak?.phase === 'queued' || offpeak?.phase === 'ready')
+      current?.item.payment.kind === 'offpeak' && (offpeak?.phase === 'queued' || offpeak?.phase === 'ready')
         ? { phase: offpeak.phase, position: offpeak.position }
         : null,
     dispatch: current
       ? {
           dispatchId: current.id,
           state: current.state,
-          funding: current.fundingKind,
+          funding: current.item.payment.kind,
           text: clip(current.item.text, 200),
           startedAt: current.startedAt,
         }
       : null,
     queue: queue.length,
-    staleReason: session.staleReason,
+    staleReason: session.interruption?.reason ?? null,
     requests: requests.map(({ request, reported }) => ({ ...request, reported })),
     todos: view.todos,
     totalTokens: current ? (current.startedAt && dispatch.tokens) || null : view.totalTokens,
@@ -130,7 +133,7 @@ export function snapshotOf(session: Session): SessionSnapshot {
       reason: last.reason,
       startedAt: last.startedAt,
       endedAt: last.endedAt,
-      filesChanged: last.summary?.files.length ?? null,
+      filesChanged: last.summary.files.length,
     },
     verify: view.verify,
   };

@@ -21,11 +21,14 @@ const PLAIN_NAME = /^[\w-]+$/;
 /** `sessions.json`. It is read again whenever someone else has changed it, and never written while damaged. */
 export class Registry {
   readonly #path: string;
+  readonly #upgrade: (entry: unknown) => unknown;
   #file: RegistryFile = { sessions: {} };
   #stamp = 'none';
   readonly #checked = new Map<string, SessionEntry | null>();
 
-  constructor(dataDir: string) {
+  /** `upgrade` gives an entry of any release its present form. */
+  constructor(dataDir: string, upgrade: (entry: unknown) => unknown) {
+    this.#upgrade = upgrade;
     this.#path = join(dataDir, 'sessions.json');
   }
 
@@ -84,7 +87,7 @@ export class Registry {
     if (!this.has(id)) return null;
     let entry = this.#checked.get(id);
     if (entry === undefined) {
-      const parsed = SessionEntry.safeParse(this.#file.sessions[id]).data;
+      const parsed = SessionEntry.safeParse(this.#upgrade(this.#file.sessions[id])).data;
       entry = parsed?.id === id && PLAIN_NAME.test(id) ? parsed : null;
       this.#checked.set(id, entry);
     }

@@ -13,23 +13,6 @@ import {
   writeText,
 } from './files.ts';
 
-const StoredItem = z.object({
-  dispatchId: z.string().optional(),
-  text: z.string(),
-  task: z.string().nullable().default(null),
-  taskSha256: z.string().nullish(),
-  timeoutSec: z.number().positive().nullish(),
-  steer: z.boolean().default(false),
-  queuedAt: z.string().optional(),
-  offpeak: z.object({ offPeakId: z.string() }).nullish(),
-  /** From the CLI-only releases: a steer that was meant for this off-peak turn alone. */
-  offPeakSteer: z.string().nullish(),
-  startPlan: z.object({ providerId: z.string() }).nullish(),
-});
-
-export type NewQueueItem = z.infer<typeof StoredItem> & { dispatchId: string };
-export type QueueItem = NewQueueItem & { file: string };
-
 function sha256(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
@@ -55,26 +38,23 @@ export class RunFolder {
     rmSync(this.path, { recursive: true, force: true });
   }
 
-  /** In delivery order. A damaged item is passed over and left where it is. */
-  readQueue(): QueueItem[] {
+  /** In delivery order. `json` is null for a file that is damaged. */
+  readQueue(): { file: string; json: unknown }[] {
     const files = (listFolder(this.file('queue')) ?? []).filter((name) => name.endsWith('.json')).sort();
-    return files.flatMap((file) => {
-      const item = readJson(this.file('queue', file), StoredItem);
-      return item ? { ...item, dispatchId: item.dispatchId ?? `d_${sha256(file).slice(0, 16)}`, file } : [];
-    });
+    return files.map((file) => ({ file, json: readJson(this.file('queue', file), z.unknown()) }));
   }
 
-  /** `after` is the file that is last in the queue: name order must hold even when the clock was set back. */
-  enqueue(item: NewQueueItem, after: string | undefined): QueueItem {
+  /** Returns the new file's name. `after` is the last one's: name order must hold even when the clock was set back. */
+  enqueue(item: object, after: string | undefined): string {
     const time = new Date().toISOString().replaceAll(':', '-');
     const byClock = `${time}-${process.hrtime.bigint()}-${randomBytes(4).toString('hex')}.json`;
     const file = after && after >= byClock ? after.replace(/\.json$/, '_.json') : byClock;
     writeJson(this.file('queue', file), item, { durable: true });
-    return { ...item, file };
+    return file;
   }
 
-  dequeue(item: QueueItem): void {
-    rmSync(this.file('queue', item.file), { force: true });
+  dequeue(file: string): void {
+    rmSync(this.file('queue', file), { force: true });
   }
 
   /** Keeps a snapshot of a task file, and returns its hash. */
@@ -85,10 +65,9 @@ export class RunFolder {
   }
 
   /** Null when the snapshot is gone or no longer matches its hash. */
-  readTask(hash: string): string | null {
+  readTask(hash: string, formsOf: (text: string) => string[] = (text) => [text]): string | null {
     const text = /^[0-9a-f]{64}$/.test(hash) ? readText(this.file('tasks', `${hash}.md`)) : null;
-    // Decoding drops a byte order mark, which older snapshots kept.
-    return text !== null && (sha256(text) === hash || sha256(`\ufeff${text}`) === hash) ? text : null;
+    return text !== null && formsOf(text).some((form) => sha256(form) === hash) ? text : null;
   }
 
   /** Writes, or with null removes, a file that only repeats the host's state for scripts to read. */

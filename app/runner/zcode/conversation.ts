@@ -60,6 +60,11 @@ export interface ConversationSettings {
   persistence?: 'immediate' | 'deferred';
 }
 
+export interface SteerReceipt {
+  status: string;
+  delivery?: string;
+}
+
 export interface TextRequest {
   modelId: string;
   reasoningLevel: string;
@@ -158,8 +163,12 @@ export class Conversation {
     }
   }
 
-  steer(commandId: string, text: string): Promise<CommandAck> {
-    return this.#command(commandId, 'sendText', { text, requestedDelivery: 'guide' });
+  /** Rejects when ZCode does not take it. */
+  async steer(commandId: string, text: string): Promise<SteerReceipt> {
+    const ack = await this.#command(commandId, 'sendText', { text, requestedDelivery: 'guide' });
+    if (['accepted', 'duplicate', 'noop'].includes(ack.status))
+      return { status: ack.status, delivery: ack.result?.delivery };
+    throw new Error(ack.message ?? ack.reasonCode ?? ack.status);
   }
 
   /** Asks in both ways: only the newer reaches a turn that ZCode began itself, only the older exists everywhere. */

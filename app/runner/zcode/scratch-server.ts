@@ -2,12 +2,12 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Env } from '../../shared/paths.ts';
 import { whenAborted } from '../base/deferred.ts';
-import type { Runtime } from '../sessions/runtime.ts';
+import type { Secrets } from '../base/secrets.ts';
 import type { AppServer } from './app-server.ts';
-import type { Launch } from './launcher.ts';
+import type { Launch, Launcher } from './launcher.ts';
 
 export interface Probe {
-  runtime: Runtime;
+  runtime: { dataDir: string; secrets: Secrets; launcher: Launcher };
   env: Env;
   signal: AbortSignal;
 }

@@ -23,12 +23,12 @@ function line(text: string, length: number): string {
   return escapeControls(kept).replace(/[\n\u2028\u2029]/g, ' ↵ ');
 }
 
-function subjectOf(request: PendingRequest, cwd: string): string {
+function subjectOf(request: PendingRequest, cwd: string, t: Translate): string {
   if (request.kind === 'question') return request.questions[0]?.question ?? '';
   const { command, file_path: path, url } = request.input;
   if (typeof command === 'string') return command;
   if (typeof path === 'string') return isInside(cwd, path) ? relative(cwd, path) : path;
-  return typeof url === 'string' ? url : request.why;
+  return typeof url === 'string' ? url : t(request.why);
 }
 
 function headlineAndDetail(announcement: Announcement, t: Translate): [string, string | null] {
@@ -40,17 +40,20 @@ function headlineAndDetail(announcement: Announcement, t: Translate): [string, s
         request.kind === 'question'
           ? t('notice.question')
           : t('notice.permission', { tool: line(request.toolName, 40) });
-      return [headline, subjectOf(request, cwd)];
+      return [headline, subjectOf(request, cwd, t)];
     }
     case 'ended': {
       if (last?.outcome !== 'done') {
-        return [t(last?.outcome === 'timeout' ? 'notice.timeout' : 'notice.failed'), last?.reason ?? null];
+        return [
+          t(last?.outcome === 'timeout' ? 'notice.timeout' : 'notice.failed'),
+          last?.reason ? t(last.reason) : null,
+        ];
       }
       const count = last.filesChanged;
-      return [t('notice.done'), count === null ? null : t('notice.files', { count })];
+      return [t('notice.done'), t('notice.files', { count })];
     }
     case 'interrupted':
-      return [t('notice.interrupted'), staleReason];
+      return [t('notice.interrupted'), staleReason && t(staleReason)];
     case 'off-peak-started':
       return [t('notice.offPeak'), t('notice.offPeakDetail')];
   }

@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import * as z from 'zod';
 import { saidOf } from '../../../contract/errors.ts';
 import type { Message } from '../../../contract/message.ts';
 import type { OffPeakVerdict } from '../../../contract/offpeak.ts';
@@ -7,8 +6,9 @@ import { say } from '../../../contract/say.ts';
 import { within } from '../../base/awake-timer.ts';
 import { deferred } from '../../base/deferred.ts';
 import { type AccountProvider, entitle, NotAcknowledgedError } from '../../zcode/account-provider.ts';
+import { delegateFor } from '../../zcode/agent-delegate.ts';
+import type { AgentEvent, TurnFailure } from '../../zcode/agent-events.ts';
 import { Conversation } from '../../zcode/conversation.ts';
-import { codeOfTurnError, describeTurnError, StateUpdate, TurnError } from '../../zcode/protocol.ts';
 import { type Catalog, noProviderError } from '../../zcode/providers/catalog.ts';
 import { reasoningLevelFor, usableModels } from '../../zcode/providers/tiers.ts';
 import { RpcError } from '../../zcode/rpc.ts';
@@ -39,12 +39,6 @@ const TOOLS = [
 const TRANSIENT =
   /\b(?:429|5\d\d|ECONN\w+|ENOTFOUND|ETIMEDOUT|EAI_AGAIN)\b|time[d ]*out|network|fetch failed|overloaded|rate.?limit/i;
 
-const Failure = TurnError.extend({ type: z.unknown().optional(), retryable: z.unknown().optional() });
-const TurnEnd = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('turn.completed') }),
-  z.object({ type: z.literal('turn.failed'), payload: z.object({ error: Failure }) }),
-]);
-
 export interface Finding {
   state: OffPeakVerdict;
   actual: Message;
@@ -67,28 +61,23 @@ export async function checkChain(probe: Probe, chain: Chain): Promise<Finding> {
   return second.state === 'unknown' ? { ...second, state: 'changed' } : second;
 }
 
-function judge(error: z.infer<typeof Failure>): Attempt {
-  const code = codeOfTurnError(error) ?? String(error.type ?? 'no code');
-  const actual = say('offpeak-probe-failed', { code, cause: describeTurnError(error) });
+function judge({ code: given, description, detail, retryable }: TurnFailure): Attempt {
+  const code = given ?? (detail.split('\n')[0] || 'no code');
+  const actual = say('offpeak-probe-failed', { code, cause: description });
   if (code === INVALID_TICKET_CODE) return { state: 'ok', actual };
   if (code === '3101') return { state: 'not-applicable', actual };
   if (code === '3105') return { state: 'unavailable', actual };
-  if (/^31\d\d$/.test(code) || /provider_not_found/i.test(`${error.type} ${actual}`))
+  if (/^31\d\d$/.test(code) || /provider_not_found/i.test(`${detail} ${actual}`))
     return { state: 'changed', actual };
-  const isRetryable = (error.attribution?.retryable ?? error.retryable) === true;
-  return {
-    state: isRetryable || TRANSIENT.test(`${actual} ${error.detail}`) ? 'unavailable' : 'unknown',
-    actual,
-  };
+  return { state: retryable || TRANSIENT.test(`${actual} ${detail}`) ? 'unavailable' : 'unknown', actual };
 }
 
-function endingOf(method: string, params: unknown): Attempt | undefined {
-  if (method === 'state.updated' && StateUpdate.safeParse(params).data?.reason === 'prompt_failed') {
-    return { state: 'unknown', actual: say('offpeak-probe-unstarted') };
-  }
-  const end = method === 'session/event' ? TurnEnd.safeParse(params).data : undefined;
-  if (end?.type === 'turn.completed') return { state: 'changed', actual: say('offpeak-probe-succeeded') };
-  return end && judge(end.payload.error);
+function endingOf(event: AgentEvent): Attempt | undefined {
+  if (event.type === 'prompt-failed') return { state: 'unknown', actual: say('offpeak-probe-unstarted') };
+  if (event.type !== 'turn-ended') return undefined;
+  return event.end.how === 'failed'
+    ? judge(event.end.failure)
+    : { state: 'changed', actual: say('offpeak-probe-succeeded') };
 }
 
 async function attempt(probe: Probe, { catalog, provider, credentials }: Chain): Promise<Attempt> {
@@ -98,8 +87,8 @@ async function attempt(probe: Probe, { catalog, provider, credentials }: Chain):
   const [ordinaryModel] = ordinary ? usableModels(ordinary) : [];
   if (!ordinary || !ordinaryModel) return { state: 'not-applicable', actual: noProviderError(catalog).said };
   const ending = deferred<Attempt>();
-  const onNotification = (method: string, params: unknown): void => {
-    const found = endingOf(method, params);
+  const onEvent = (event: AgentEvent): void => {
+    const found = endingOf(event);
     if (found) ending.resolve(found);
   };
   const turn = offPeakSendParams({
@@ -113,7 +102,7 @@ async function attempt(probe: Probe, { catalog, provider, credentials }: Chain):
   });
   const launch = {
     access: { install, provider: ordinary, secrets: [ordinary.apiKey] },
-    delegate: { onNotification },
+    delegate: delegateFor({ onEvent }),
   };
   try {
     const found = await withScratchServer(probe, launch, (server, cwd) => {

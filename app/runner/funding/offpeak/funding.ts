@@ -1,16 +1,18 @@
+import { SaidError } from '../../../contract/errors.ts';
+import { type Message, verbatim } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
-import { prepare } from '../../sessions/prepare.ts';
-import type { Session } from '../../sessions/session.ts';
-import { offPeakOf } from '../../sessions/snapshot.ts';
 import { entitle } from '../../zcode/account-provider.ts';
-import { codeOfTurnError, type TurnError } from '../../zcode/protocol.ts';
+import type { TurnFailure } from '../../zcode/agent-events.ts';
 import type { ModelAccess } from '../../zcode/providers/choose.ts';
 import type { Rpc } from '../../zcode/rpc.ts';
 import type { Funding } from '../funding.ts';
+import type { FundingPort } from '../funding-port.ts';
 import { type OffPeakAccess, offPeakAccess, offPeakProvider } from './access.ts';
 import type { TicketLedger } from './ledger.ts';
+import type { TicketPoller } from './poller.ts';
 import type { TakenTicket } from './replies.ts';
-import { ledgerOf, settlerOf, unsettledWarnings } from './session-ledger.ts';
+import { ledgerOf, offPeakOf, settlerOf, unsettledWarnings } from './session-ledger.ts';
 import { sleep } from './sleep.ts';
 import { TicketHolder } from './ticket-holder.ts';
 import { isLostTicket, offPeakSendParams } from './turn.ts';
@@ -23,36 +25,31 @@ interface Admitted {
 
 /** A ticket pays. */
 export class OffPeakFunding implements Funding {
-  readonly kind = 'offpeak';
   readonly ownTurnOnly = true;
-  readonly #session: Session;
+  readonly keepsRequests = true;
+  readonly #port: FundingPort;
   readonly #offPeakId: string;
   readonly #env: Env;
   readonly #ledger: TicketLedger;
   readonly #holder: TicketHolder;
   #access: OffPeakAccess | undefined;
 
-  constructor(session: Session, offPeakId: string, env: Env, admitted?: Admitted) {
-    const { runtime } = session;
-    this.#session = session;
+  constructor(port: FundingPort, poller: TicketPoller, offPeakId: string, env: Env, admitted?: Admitted) {
+    this.#port = port;
     this.#offPeakId = offPeakId;
     this.#env = env;
     this.#access = admitted?.access;
-    this.#ledger = ledgerOf(session);
+    this.#ledger = ledgerOf(port);
     const checkBeforeRetake = async (): Promise<unknown> =>
-      offPeakProvider(await this.#login(), (await prepare(runtime, session.entry, env)).access);
+      offPeakProvider(await this.#login(), await port.modelAccess(env));
     this.#holder = new TicketHolder(
-      { ledger: this.#ledger, poller: runtime.ticketPoller, sleep, checkBeforeRetake },
+      { ledger: this.#ledger, poller, sleep, checkBeforeRetake },
       admitted?.ticket ?? null,
     );
   }
 
   async awaitTurn(signal: AbortSignal): Promise<void> {
-    if (!this.#ownsRecord) {
-      throw new Error(
-        "This dispatch's offpeak.json is missing or damaged, so its ticket is unknown. Send it again.",
-      );
-    }
+    if (!this.#ownsRecord) throw new SaidError(say('ticket-record-lost'));
     await this.#holder.untilReady((await this.#login()).client, signal);
   }
 
@@ -60,7 +57,7 @@ export class OffPeakFunding implements Funding {
     const access = await this.#login();
     const provider = offPeakProvider(access, model);
     const ticketId = this.#ledger.held;
-    if (!ticketId) throw new Error('The off-peak ticket was given up before its turn. Send again.');
+    if (!ticketId) throw new SaidError(say('ticket-given-up'));
     await entitle(rpc, provider, 'offpeak');
     return offPeakSendParams({
       provider,
@@ -69,7 +66,7 @@ export class OffPeakFunding implements Funding {
       offPeakId: this.#offPeakId,
       ticketId,
       runType: this.#runType,
-      toolDenylist: this.#session.entry.toolDenylist,
+      toolDenylist: this.#port.entry.toolDenylist,
     });
   }
 
@@ -77,20 +74,20 @@ export class OffPeakFunding implements Funding {
     this.#ledger.noteStarted(this.#runType);
   }
 
-  shouldRetry(error: TurnError): boolean {
-    if (!isLostTicket(error)) return false;
-    this.#holder.lostInTurn(codeOfTurnError(error) ?? 'expired');
-    return true;
+  afterFailure(failure: TurnFailure): 'retry' | Message {
+    if (!isLostTicket(failure)) return verbatim(failure.description);
+    this.#holder.lostInTurn(failure.code ?? 'expired');
+    return 'retry';
   }
 
-  async settle(): Promise<string[]> {
+  async settle(): Promise<Message[]> {
     if (!this.#ownsRecord) return [];
-    await this.#ledger.close(this.#access?.client ?? settlerOf(this.#session, this.#env), { patient: true });
-    return unsettledWarnings(this.#session, this.#ledger.record);
+    await this.#ledger.close(this.#access?.client ?? settlerOf(this.#port, this.#env), { patient: true });
+    return unsettledWarnings(this.#port, this.#ledger.record);
   }
 
   get #ownsRecord(): boolean {
-    return offPeakOf(this.#session)?.offPeakId === this.#offPeakId;
+    return offPeakOf(this.#port)?.offPeakId === this.#offPeakId;
   }
 
   /** Only a ticket that a model request has used has an active deadline. */
@@ -100,7 +97,7 @@ export class OffPeakFunding implements Funding {
   }
 
   async #login(): Promise<OffPeakAccess> {
-    this.#access ??= await offPeakAccess(this.#env, this.#session.runtime.secrets);
+    this.#access ??= await offPeakAccess(this.#env, this.#port.secrets);
     return this.#access;
   }
 }

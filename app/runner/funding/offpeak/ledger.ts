@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { messageOf } from '../../../contract/errors.ts';
+import { messageOf, SaidError } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import { OffPeakRecord } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 import { UNKNOWN_TICKET } from '../../../contract/unknown-ticket.ts';
 import type { OffPeakClient } from './client.ts';
 import { OffPeakError, type TakenTicket, type Ticket } from './replies.ts';
@@ -43,8 +44,7 @@ export class TicketLedger {
 
   get record(): OffPeakRecord {
     const record = this.#store.read();
-    if (!record)
-      throw new Error("This dispatch's offpeak.json is missing or damaged. Cancel it and send again.");
+    if (!record) throw new SaidError(say('ticket-record-lost'));
     return record;
   }
 

@@ -1,51 +1,52 @@
 import { rmSync } from 'node:fs';
-import type { OffPeakRecord } from '../../../contract/offpeak.ts';
+import { type Message, verbatim } from '../../../contract/message.ts';
+import { OffPeakRecord } from '../../../contract/offpeak.ts';
+import { say } from '../../../contract/say.ts';
 import { UNKNOWN_TICKET } from '../../../contract/unknown-ticket.ts';
 import type { Env } from '../../../shared/paths.ts';
-import type { Session } from '../../sessions/session.ts';
-import { offPeakOf } from '../../sessions/snapshot.ts';
-import { writeJson } from '../../store/files.ts';
+import { readJson, writeJson } from '../../store/files.ts';
+import type { FundingPort } from '../funding-port.ts';
 import { offPeakAccess } from './access.ts';
 import { type Settler, TicketLedger } from './ledger.ts';
 import { sleep } from './sleep.ts';
 
-export function ledgerOf(session: Session): TicketLedger {
-  const path = session.folder.file('offpeak.json');
+export function offPeakOf({ folder }: FundingPort): OffPeakRecord | null {
+  return readJson(folder.file('offpeak.json'), OffPeakRecord);
+}
+
+export function ledgerOf(port: FundingPort): TicketLedger {
+  const path = port.folder.file('offpeak.json');
   return new TicketLedger(
     {
-      read: () => offPeakOf(session),
+      read: () => offPeakOf(port),
       write(record) {
-        if (record) writeJson(path, session.runtime.secrets.scrubData(record), { durable: true });
+        if (record) writeJson(path, port.secrets.scrubData(record), { durable: true });
         else rmSync(path, { force: true });
-        session.changed();
+        port.changed();
       },
-      log: (type, fields) =>
-        session.tolerate('log an off-peak event', () => session.journal.record({ type, ...fields })),
+      log: (type, fields) => port.note({ type, ...fields }),
     },
     sleep,
   );
 }
 
 /** Reads the login only when there is a ticket to settle. */
-export function settlerOf(session: Session, env: Env): Settler {
-  return {
-    settle: async (ticketId) => (await offPeakAccess(env, session.runtime.secrets)).client.settle(ticketId),
-  };
+export function settlerOf({ secrets }: FundingPort, env: Env): Settler {
+  return { settle: async (ticketId) => (await offPeakAccess(env, secrets)).client.settle(ticketId) };
 }
 
-export function unsettledWarnings(session: Session, { unsettledTickets }: OffPeakRecord): string[] {
+export function unsettledWarnings({ entry }: FundingPort, { unsettledTickets }: OffPeakRecord): Message[] {
   return unsettledTickets.map(({ ticketId, error }) =>
     ticketId === UNKNOWN_TICKET
-      ? error
-      : `Off-peak ticket ${ticketId} is not settled (${error}). It lapses by itself; \`zcode-executor cancel ${session.entry.id}\` tries again.`,
+      ? verbatim(error)
+      : say('ticket-unsettled', { ticketId, error, id: entry.id }),
   );
 }
 
-/** Tries once to settle what an idle session's dispatches left behind. The caller holds the worktree's lock. */
-export async function settleLeftovers(session: Session, envOf: () => Promise<Env>): Promise<string[]> {
-  const record = session.queue.length === 0 ? offPeakOf(session) : null;
+export async function settleLeftovers(port: FundingPort, envOf: () => Promise<Env>): Promise<Message[]> {
+  const record = port.currentPayment() ? null : offPeakOf(port);
   if (!record || (record.phase === 'done' && record.unsettledTickets.length === 0)) return [];
-  const ledger = ledgerOf(session);
-  await ledger.settleLeftovers(settlerOf(session, await envOf()));
-  return unsettledWarnings(session, ledger.record);
+  const ledger = ledgerOf(port);
+  await ledger.settleLeftovers(settlerOf(port, await envOf()));
+  return unsettledWarnings(port, ledger.record);
 }

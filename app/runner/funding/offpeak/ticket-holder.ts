@@ -1,11 +1,10 @@
-import { messageOf } from '../../../contract/errors.ts';
+import { SaidError, saidOf } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
 import type { OffPeakClient } from './client.ts';
 import { isCalled, RETRY_PAUSES_MS, type TicketLedger } from './ledger.ts';
 import { pauseFor, type TicketPoller } from './poller.ts';
-import { changed, OffPeakError, SEND_ORDINARILY, type TakenTicket, type Ticket } from './replies.ts';
+import { changed, OffPeakError, type TakenTicket, type Ticket } from './replies.ts';
 import type { Sleep } from './sleep.ts';
-
-const WORK_IS_KEPT = "The worktree's changes are kept.";
 
 interface Loss {
   reason: string;
@@ -77,11 +76,8 @@ export class TicketHolder {
     if (loss.settle !== 'not') await ledger.release(client, { patient: loss.settle === 'patiently', signal });
     const pauses = [...RETRY_PAUSES_MS];
     for (;;) {
-      if (ledger.isSpent) {
-        throw new Error(
-          `All ${ledger.record.ticketCount} off-peak tickets of this dispatch are spent (the last one: ${loss.reason}). ${WORK_IS_KEPT} To go on, send again when \`zcode-executor quota\` allows, or ${SEND_ORDINARILY}.`,
-        );
-      }
+      if (ledger.isSpent)
+        throw new SaidError(say('tickets-spent', { count: ledger.record.ticketCount, loss: loss.reason }));
       await checkBeforeRetake();
       signal.throwIfAborted();
       try {
@@ -89,11 +85,8 @@ export class TicketHolder {
       } catch (error) {
         if (!(error instanceof OffPeakError)) throw error;
         const pause = error.kind === 'unavailable' ? pauses.shift() : undefined;
-        if (pause === undefined) {
-          throw new Error(
-            `The off-peak ticket was lost (${loss.reason}), and no other could be taken. ${messageOf(error)} ${WORK_IS_KEPT}`,
-          );
-        }
+        if (pause === undefined)
+          throw new SaidError(say('ticket-not-retaken', { loss: loss.reason, cause: saidOf(error) }));
         await sleep(pause, signal);
       }
     }

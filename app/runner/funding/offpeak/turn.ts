@@ -1,6 +1,6 @@
 import { type AccountProvider, turnOn } from '../../zcode/account-provider.ts';
+import type { TurnFailure } from '../../zcode/agent-events.ts';
 import { deniedTools } from '../../zcode/conversation.ts';
-import { codeOfTurnError, type TurnError } from '../../zcode/protocol.ts';
 import type { Credentials } from './client.ts';
 
 const LOST_TICKET_CODES = new Set(['3102', '3104', '3001']);
@@ -36,6 +36,6 @@ export function offPeakSendParams(turn: OffPeakTurn): object {
   };
 }
 
-export function isLostTicket(error: TurnError): boolean {
-  return LOST_TICKET_CODES.has(codeOfTurnError(error) ?? '') || error.message.startsWith(EXPIRED_PREFIX);
+export function isLostTicket({ code, description }: TurnFailure): boolean {
+  return LOST_TICKET_CODES.has(code ?? '') || description.startsWith(EXPIRED_PREFIX);
 }

@@ -10,7 +10,7 @@ const material = {
   intent: { tasks: ['the task'], messages: ['the message'] },
   earlierCalls: ['Read(a.ts)'],
   evidence: ['the evidence'],
-  unseenEdits: [{ permissionId: 'p', toolName: 'Write', path: 'a.ts', input: { content: 'the edit' } }],
+  unseenEdits: [{ requestId: 'p', toolName: 'Write', path: 'a.ts', input: { content: 'the edit' } }],
   action: { toolName: 'Bash', input: { command: 'the command' } },
 };
 

@@ -1,4 +1,5 @@
 import { messageOf } from '../../../contract/errors.ts';
+import { verbatim } from '../../../contract/message.ts';
 import type { Verdict } from '../verdict.ts';
 import type { ReviewCase } from './case.ts';
 import type { ModelCalls } from './model-calls.ts';
@@ -11,7 +12,7 @@ export interface TokenBudgets {
 }
 
 function failed(reason: string): Verdict {
-  return { stage: 'review-failed', decision: 'ask', reason, reviewer: 'zcode' };
+  return { stage: 'review-failed', decision: 'ask', reason: verbatim(reason), reviewer: 'zcode' };
 }
 
 /** A fast look, then a slow one unless that passed. It allows or asks; it never denies and never rejects. */
@@ -28,7 +29,12 @@ export async function review(
     );
   try {
     if (passesFast(await ask('fast'))) {
-      return { stage: 'review-fast', decision: 'allow', reason: 'ordinary work', reviewer: 'zcode' };
+      return {
+        stage: 'review-fast',
+        decision: 'allow',
+        reason: verbatim('ordinary work'),
+        reviewer: 'zcode',
+      };
     }
     const reply = await ask('slow');
     const verdict = parseSlow(reply);
@@ -40,7 +46,13 @@ export async function review(
       );
     }
     const { allow, ...grounds } = verdict;
-    return { stage: 'review-slow', decision: allow ? 'allow' : 'ask', ...grounds, reviewer: 'zcode' };
+    return {
+      stage: 'review-slow',
+      decision: allow ? 'allow' : 'ask',
+      ...grounds,
+      reason: verbatim(grounds.reason),
+      reviewer: 'zcode',
+    };
   } catch (error) {
     return failed(`the review failed: ${messageOf(error)}`);
   }

@@ -1,5 +1,5 @@
 import { maskCutSecret, type Secrets } from '../base/secrets.ts';
-import type { RawEvent } from '../zcode/protocol.ts';
+import type { RawEvent } from './protocol.ts';
 
 /** Event types and kinds. A tool's result is not among them: it can come while the agent is in mid-word. */
 const ENDS_A_MESSAGE = new Set<unknown>(['turn.completed', 'turn.failed', 'tool_call', 'scheduled']);

@@ -1,39 +1,42 @@
 import { randomUUID } from 'node:crypto';
 import { setImmediate as nextTick } from 'node:timers/promises';
-import { ExecutorError, messageOf } from '../../contract/errors.ts';
+import { ExecutorError, saidOf } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import { AwakeTimer, within } from '../base/awake-timer.ts';
 import { whenAborted } from '../base/deferred.ts';
 import type { Funding } from '../funding/funding.ts';
 import { Gate } from '../gate/gate.ts';
 import { refuseUngatedProject } from '../gate/project-config.ts';
+import { delegateFor } from '../zcode/agent-delegate.ts';
 import type { AppServer } from '../zcode/app-server.ts';
-import { Conversation } from '../zcode/conversation.ts';
-import { RpcError } from '../zcode/rpc.ts';
-import type { Dispatch } from './dispatch.ts';
+import { Conversation, type SteerReceipt } from '../zcode/conversation.ts';
+import { RpcError, ZcodeLostError } from '../zcode/rpc.ts';
+import type { AttemptControl } from './attempt-control.ts';
+import { AttemptListener } from './attempt-listener.ts';
 import type { Prepared } from './prepare.ts';
-import { TurnListener } from './turn-listener.ts';
+import type { AttemptPort } from './session-port.ts';
 import type { Ending } from './turn-tracker.ts';
 
 const OPEN_LIMIT_MS = 120_000;
 const STOP_GRACE_MS = 5000;
 const LATE_STEER_GRACE_MS = 10_000;
-const JOB_WAS_STOPPED = 'A background command was still running when the turn ended, and was stopped.';
 
-/** One attempt at a dispatch: an app-server from its start to its end, and the turn that runs in it. */
-export class Turn {
-  readonly #dispatch: Dispatch;
+/** One try at a dispatch: an app-server from its start to its end, and the turns that run in it. */
+export class Attempt {
+  readonly #session: AttemptPort;
+  readonly #control: AttemptControl;
   readonly #prepared: Prepared;
   readonly #funding: Funding;
   readonly #inputId = randomUUID();
   readonly #gate: Gate;
-  readonly #listener: TurnListener;
+  readonly #listener: AttemptListener;
   #conversation: Conversation | null = null;
   #takesSteers = false;
 
-  constructor(dispatch: Dispatch, prepared: Prepared, funding: Funding) {
-    const { session } = dispatch;
-    const { dataDir, socketPath, secrets } = session.runtime;
-    this.#dispatch = dispatch;
+  constructor(session: AttemptPort, prepared: Prepared, funding: Funding, control: AttemptControl) {
+    const { dataDir, socketPath, secrets } = session;
+    this.#session = session;
+    this.#control = control;
     this.#prepared = prepared;
     this.#funding = funding;
     this.#gate = new Gate({
@@ -44,15 +47,16 @@ export class Turn {
       config: prepared.config,
       reviewModel: prepared.access.review,
       secrets,
-      view: session.view,
+      view: session.journal.view,
       record: (event) => session.journal.record(event),
-      readTask: (hash) => session.folder.readTask(hash),
+      readTask: session.readTask,
       generateText: (request, signal) =>
         this.#conversation?.generateText(request, signal) ??
         Promise.reject(new Error('ZCode has not started yet.')),
     });
-    this.#listener = new TurnListener({
-      dispatch,
+    this.#listener = new AttemptListener({
+      session,
+      control,
       funding,
       gate: this.#gate,
       inputId: this.#inputId,
@@ -63,31 +67,35 @@ export class Turn {
   get takesSteers(): boolean {
     return (
       this.#takesSteers &&
-      !this.#dispatch.signal.aborted &&
+      !this.#control.signal.aborted &&
       (!this.#funding.ownTurnOnly || !this.#listener.tracker.ownEnding)
     );
   }
 
   /** The baseline is taken while ZCode starts. Rejects when the dispatch is stopped. */
   async run(content: string, takeBaseline: () => Promise<void>): Promise<Ending> {
-    const { session, signal } = this.#dispatch;
-    const { access, env } = this.#prepared;
+    const session = this.#session;
+    const { signal } = this.#control;
+    const { access, env, config } = this.#prepared;
     let server: AppServer | undefined;
     try {
-      server = await session.runtime.launcher.start({
+      const delegate = delegateFor(this.#listener);
+      server = await session.startZcode({
         access,
         cwd: session.entry.cwd,
         env,
-        passEnv: this.#prepared.config.passEnv,
-        delegate: this.#listener,
+        passEnv: config.passEnv,
+        delegate,
         signal,
       });
       const [conversation] = await this.#unlessStopped(Promise.all([this.#open(server), takeBaseline()]));
-      const lost = server.lost.then((cause) => Promise.reject(cause));
       try {
-        return await Promise.race([lost, this.#unlessStopped(this.#converse(conversation, content))]);
+        const first = await this.#unlessStopped(
+          Promise.race([server.lost, this.#converse(conversation, content)]),
+        );
+        return first instanceof Error ? this.#endingDespite(first) : first;
       } catch (error) {
-        if (signal.aborted && !this.#dispatch.isInterrupted)
+        if (signal.aborted && !this.#control.isInterrupted())
           await Promise.race([server.lost, this.#windDown(conversation)]);
         throw error;
       }
@@ -104,34 +112,38 @@ export class Turn {
   }
 
   /** Rejects when ZCode does not take the steer. */
-  async steer(steerId: string, text: string): Promise<{ status: string; delivery: string | undefined }> {
+  async steer(steerId: string, text: string): Promise<SteerReceipt> {
     const { undeliveredSteers } = this.#listener.tracker;
-    undeliveredSteers.set(steerId, undefined);
+    undeliveredSteers.set(steerId, null);
     try {
-      const ack = await within(
-        STOP_GRACE_MS,
-        this.#conversation?.steer(steerId, text) ?? Promise.resolve(undefined),
-      );
+      const receipt =
+        this.#conversation && (await within(STOP_GRACE_MS, this.#conversation.steer(steerId, text)));
       // A busy ZCode takes it later, so sending it another way would deliver it twice.
-      if (!ack) return { status: 'unacknowledged', delivery: undefined };
-      if (!['accepted', 'duplicate', 'noop'].includes(ack.status)) {
-        throw new Error(ack.message ?? ack.reasonCode ?? ack.status);
-      }
-      return { status: ack.status, delivery: ack.result?.delivery };
+      return receipt ?? { status: 'unacknowledged' };
     } catch (error) {
       undeliveredSteers.delete(steerId);
-      this.#listener.wake();
+      this.#listener.conditions.recheck();
       throw error;
     }
   }
 
+  /** A turn that had ended before ZCode did stands: to resume it would pay for a second one. */
+  #endingDespite(cause: Error): Ending {
+    const { atRest, ownEnding, extraEnding } = this.#listener.tracker;
+    const ending = extraEnding ?? ownEnding;
+    if (!atRest || !ending || !(cause instanceof ZcodeLostError)) throw cause;
+    this.#control.warn(say('zcode-ended-after-turn', { cause: saidOf(cause) }));
+    return ending;
+  }
+
   #unlessStopped<T>(work: Promise<T>): Promise<T> {
-    const { signal } = this.#dispatch;
+    const { signal } = this.#control;
     return Promise.race([whenAborted(signal).then(() => Promise.reject(signal.reason)), work]);
   }
 
   async #open(server: AppServer): Promise<Conversation> {
-    const { session, signal } = this.#dispatch;
+    const session = this.#session;
+    const { signal } = this.#control;
     const { cwd, toolDenylist, sessionId: oldSessionId } = session.entry;
     const { modelId, reasoningLevel } = this.#prepared.access;
     await server.ready();
@@ -144,36 +156,25 @@ export class Turn {
     );
     const conversation = await within(OPEN_LIMIT_MS, opening).catch((error) => {
       if (error instanceof ExecutorError) throw error;
-      throw new ExecutorError(
-        'zcode-failed',
-        `ZCode could not open the session. ${messageOf(error)}. Run \`zcode-executor doctor\`.`,
-      );
+      throw new ExecutorError('zcode-failed', say('conversation-not-opened', { cause: saidOf(error) }));
     });
-    if (!conversation)
-      throw new ExecutorError(
-        'zcode-failed',
-        'ZCode did not open the session in time. Run `zcode-executor doctor`.',
-      );
+    if (!conversation) throw new ExecutorError('zcode-failed', say('conversation-too-slow'));
     signal.throwIfAborted();
     this.#conversation = conversation;
     if (conversation.sessionId !== oldSessionId) {
-      session.updateEntry({ sessionId: conversation.sessionId });
+      session.rememberConversation(conversation.sessionId);
       if (oldSessionId) session.journal.record({ type: 'executor.recreated', oldSessionId });
     }
     return conversation;
   }
 
   async #converse(conversation: Conversation, content: string): Promise<Ending> {
-    const dispatch = this.#dispatch;
-    const { session, signal } = dispatch;
-    const limitSec = dispatch.item.timeoutSec ?? this.#prepared.config.waitTimeoutSec;
+    const session = this.#session;
+    const { signal, limitSec } = this.#control;
     const workingTime = new AwakeTimer(limitSec * 1000, async () => {
       // A turn that has just ended by itself keeps its own result.
-      await this.#listener.until(() => !this.#listener.tracker.atRest);
-      dispatch.stop({
-        outcome: 'timeout',
-        reason: `The turn was stopped after ${limitSec} s of work. Send again to go on in the same session.`,
-      });
+      await this.#listener.conditions.until(() => !this.#listener.tracker.atRest);
+      this.#control.stop({ outcome: 'timeout', reason: say('turn-timed-out', { seconds: limitSec }) });
     });
     const countWorkOnly = (): void =>
       void (session.requests.count > 0 ? workingTime.pause() : workingTime.run());
@@ -186,12 +187,14 @@ export class Turn {
       await conversation.send({ content, inputId: this.#inputId, ...extra }, signal);
     } catch (error) {
       if (error instanceof RpcError)
-        return { outcome: 'failed', reason: `ZCode refused the message: ${error.message}` };
+        return { outcome: 'failed', reason: say('send-refused', { cause: error.message }) };
       throw error;
     }
     this.#funding.turnAccepted?.();
     this.#takesSteers = true;
-    dispatch.enter('running');
+    // A dispatch that was stopped meanwhile has moved on.
+    signal.throwIfAborted();
+    this.#control.onRunning();
     const ending = await (this.#funding.ownTurnOnly
       ? this.#ownEnding(conversation)
       : this.#lastEnding(conversation));
@@ -204,9 +207,9 @@ export class Turn {
   /** Waits for no further turn, not even for its stop: should ZCode ignore that, the end of the process stops it. */
   async #ownEnding(conversation: Conversation): Promise<Ending> {
     const { tracker } = this.#listener;
-    const ending = await this.#listener.until(() => tracker.ownEnding);
+    const ending = await this.#listener.conditions.until(() => tracker.ownEnding);
     const isComplete = ending.outcome === 'done' && tracker.undeliveredSteers.size === 0;
-    if (isComplete && (await conversation.hasBackgroundJobs())) this.#dispatch.warn(JOB_WAS_STOPPED);
+    if (isComplete && (await conversation.hasBackgroundJobs())) this.#control.warn(say('job-stopped'));
     return ending;
   }
 
@@ -215,7 +218,7 @@ export class Turn {
     const listener = this.#listener;
     const { tracker } = listener;
     for (;;) {
-      const ownEnding = await listener.until(() => listener.isQuiet && tracker.ownEnding);
+      const ownEnding = await listener.conditions.until(() => listener.isQuiet && tracker.ownEnding);
       const ending = tracker.extraEnding ?? ownEnding;
       if (ending.outcome !== 'done') return ending;
       const seen = tracker.extraEnding;
@@ -227,10 +230,10 @@ export class Turn {
       if (graceMs > 0)
         await within(
           graceMs,
-          listener.until(() => hasMoved() || !expectsMore()),
+          listener.conditions.until(() => hasMoved() || !expectsMore()),
         );
       if (hasMoved()) continue;
-      if (hasJobs) this.#dispatch.warn(JOB_WAS_STOPPED);
+      if (hasJobs) this.#control.warn(say('job-stopped'));
       return ending;
     }
   }
@@ -241,7 +244,7 @@ export class Turn {
     conversation.stop();
     await within(
       STOP_GRACE_MS,
-      this.#listener.until(() => this.#listener.tracker.atRest),
+      this.#listener.conditions.until(() => this.#listener.tracker.atRest),
     );
   }
 }

@@ -1,0 +1,48 @@
+import { ExecutorError, saidOf } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
+import { CredentialError } from '../../zcode/providers/account.ts';
+import type { Sender, Strategy } from '../funding.ts';
+import type { FundingPort } from '../funding-port.ts';
+import { type OffPeakAccess, offPeakAccess, offPeakProvider } from './access.ts';
+import { OffPeakFunding } from './funding.ts';
+import type { TicketPoller } from './poller.ts';
+import { OffPeakError } from './replies.ts';
+import { ledgerOf, unsettledWarnings } from './session-ledger.ts';
+
+function refuse(error: unknown): never {
+  if (!(error instanceof OffPeakError || error instanceof CredentialError)) throw error;
+  const cause = saidOf(error);
+  const inDoubt = error instanceof OffPeakError && error.details.inDoubt;
+  throw new ExecutorError('offpeak-refused', inDoubt ? say('ticket-take-in-doubt', { cause }) : cause);
+}
+
+/** A ticket pays. Admitting a send takes its first one. */
+export function offPeakStrategy(port: FundingPort, poller: TicketPoller): Strategy {
+  const check = async ({ env, access }: Sender): Promise<OffPeakAccess> => {
+    try {
+      const login = await offPeakAccess(env, port.secrets);
+      offPeakProvider(login, access);
+      return login;
+    } catch (error) {
+      return refuse(error);
+    }
+  };
+  return {
+    refusalCode: 'offpeak-refused',
+    check,
+    async admit(dispatchId, sender) {
+      const access = await check(sender);
+      const ledger = ledgerOf(port);
+      const ticket = await ledger.open(access.client, dispatchId).catch(refuse);
+      const { offPeakId, ticketId, position } = ledger.record;
+      return {
+        payment: { kind: 'offpeak', offPeakId },
+        receipt: {
+          offpeak: { offPeakId, ticketId: ticketId ?? undefined, position },
+          warnings: unsettledWarnings(port, ledger.record),
+        },
+        funding: new OffPeakFunding(port, poller, offPeakId, sender.env, { access, ticket }),
+      };
+    },
+  };
+}

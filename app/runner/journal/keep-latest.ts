@@ -1,0 +1,3 @@
+export function keepLatest<T>(items: T[], item: T, most: number): void {
+  if (items.push(item) > most) items.shift();
+}

@@ -1,0 +1,30 @@
+import type { DispatchResult } from '../../contract/results.ts';
+import type { SessionEntry } from '../../contract/sessions.ts';
+import type { Env } from '../../shared/paths.ts';
+import type { Funding, Payment } from '../funding/funding.ts';
+import type { Journal } from '../journal/journal.ts';
+import type { PendingRequests } from './pending-requests.ts';
+import type { Prepared } from './prepare.ts';
+import type { QueueItem } from './queue-files.ts';
+import type { Runtime } from './runtime.ts';
+
+/** What an attempt needs of its session. */
+export interface AttemptPort extends Pick<Runtime, 'dataDir' | 'socketPath' | 'secrets'> {
+  readonly entry: SessionEntry;
+  readonly journal: Pick<Journal, 'view' | 'record' | 'recordFromZcode' | 'endStreams'>;
+  readonly requests: Pick<PendingRequests, 'count' | 'ask' | 'withdraw' | 'withdrawAll' | 'settled'>;
+  startZcode: Runtime['launcher']['start'];
+  readTask(sha256: string): string | null;
+  rememberConversation(sessionId: string): void;
+  /** Returns the function that unsubscribes. */
+  subscribe(listener: () => void): () => void;
+}
+
+/** What a dispatch needs besides. */
+export interface DispatchPort extends AttemptPort {
+  prepare(env: Env): Promise<Prepared>;
+  fundingFor(payment: Payment, env: Env): Funding;
+  noteDiagnostic(text: string): void;
+  storeResult(item: QueueItem, result: DispatchResult): void;
+  changed(): void;
+}
