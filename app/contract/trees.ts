@@ -23,9 +23,10 @@ export const Snapshot = z.object({
   branch: z.string().nullable(),
   /** Repositories in the worktree that are no submodules. The tree lacks them. */
   nested: z.array(z.string()),
-  /** It lacks these too. */
+  /** It lacks these too: what lies in the folder of a submodule that is not filled, and what is too much. */
+  stranded: z.array(z.string()),
   overflow: z.array(Overflow),
-  /** For each repository inside it whose files have changed: trees of them, at first and now. */
+  /** For each repository inside it that has uncommitted changes: the trees of its HEAD and of its files. */
   submodules: z.record(z.string(), TreePair),
 });
 export type Snapshot = z.infer<typeof Snapshot>;

@@ -38,6 +38,7 @@ test('an absent or blank file gives the defaults', () => {
     trustedProjects: [],
     waitTimeoutSec: 3600,
     backgroundWaitSec: 30,
+    checkTimeoutSec: 1800,
     tiers: {},
     passEnv: [],
     extraTools: [],

@@ -35,6 +35,7 @@ function schemaFor(dataDir: string, home: string) {
     allowedRoots: folders.default([join(dataDir, 'worktrees')]),
     trustedProjects: folders.default([]),
     waitTimeoutSec: count.default(3600),
+    checkTimeoutSec: count.default(1800),
     backgroundWaitSec: z.int().nonnegative().default(30),
     preferredProvider: name.optional(),
     tiers: z.strictObject({ fast: name.optional(), strong: name.optional() }).default({}),

@@ -56,6 +56,10 @@ export class Repository {
     return commit;
   }
 
+  async keeps(id: string, name: string): Promise<boolean> {
+    return (await this.commitOf(`${refsOf(id)}${name}`)) !== null;
+  }
+
   /** Deletes every ref that `keep` made for a session. */
   async release(id: string): Promise<void> {
     const orders = await this.git.bytes(['for-each-ref', '--format=delete %(refname)', refsOf(id)]);

@@ -1,8 +1,8 @@
 import type { ChangedFile } from '../../../contract/changes.ts';
-import type { TreePair } from '../../../contract/trees.ts';
+import type { Snapshot, TreePair } from '../../../contract/trees.ts';
 import type { Repository } from '../repository.ts';
 import { recordsOf } from '../run-git.ts';
-import { rawInput, rawRecords } from './raw-paths.ts';
+import { rawInput, rawRecords, readable } from './raw-paths.ts';
 
 const DIFF = ['diff-tree', '-r', '--no-ext-diff', '--no-textconv', '--ignore-submodules=none'];
 // Past the threshold a file counts as binary. Past the limit, only files that moved unchanged are found.
@@ -88,4 +88,36 @@ export async function* streamPatch(
   }
   if (paths.length > 0) yield* patchOf('literal', paths);
   if (!only) yield* patchOf('literal,exclude', paths);
+}
+
+const MARKER = '(<{7}|>{7})( |\r?$)';
+
+/** The files that gained a line of `<<<<<<<` or `>>>>>>>`. A line of `=======` may underline a heading. */
+export async function filesWithConflictMarkers(
+  { git }: Repository,
+  { from, to }: TreePair,
+): Promise<string[]> {
+  const flags = ['--patch', '--unified=0', '--no-prefix', `-G^${MARKER}`];
+  const patch = from === to ? '' : await git.text([...READING, ...flags, from, to]);
+  return patch
+    .split(/(?:^|\n)diff --git /)
+    .filter((section) => new RegExp(`^\\+${MARKER}`, 'm').test(section))
+    .map((section) => /^\+\+\+ (.*?)\t?$/m.exec(section)?.[1] ?? '');
+}
+
+/** Where two looks at a worktree differ, also in what their trees lack. */
+export async function pathsBetween(
+  repository: Repository,
+  before: Snapshot,
+  after: Snapshot,
+): Promise<string[]> {
+  const besideTree = ({ nested, stranded, overflow, submodules }: Snapshot): Map<string, string> =>
+    new Map([
+      ...[...nested, ...stranded, ...overflow.map(({ path }) => path)].map((path) => [path, ''] as const),
+      ...Object.entries(submodules).map(([path, { to }]) => [path, to] as const),
+    ]);
+  const [was, is] = [besideTree(before), besideTree(after)];
+  const inTree = await changedEntries(repository, { from: before.tree, to: after.tree });
+  const beside = [...new Set([...was.keys(), ...is.keys()])].filter((path) => was.get(path) !== is.get(path));
+  return [...[...inTree.keys()].map(readable), ...beside];
 }

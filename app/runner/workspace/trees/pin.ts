@@ -1,14 +1,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ExecutorError } from '../../../contract/errors.ts';
-import { say } from '../../../contract/say.ts';
 import { GITLINK_MODE } from '../../../contract/trees.ts';
-import { type GitFolders, gitFoldersOf } from '../../../shared/git-folder.ts';
-import type { Confinement } from '../../base/confinement.ts';
 import { makePrivateFolder, readJson, writeJson } from '../../store/files.ts';
-import { rawInput, rawRecords, readable, statRaw } from './raw-paths.ts';
-import { readSettings, Settings } from './settings.ts';
-import { SideFolder } from './side-folder.ts';
+import { rawInput, rawRecords, statRaw } from './raw-paths.ts';
+import { Settings } from './settings.ts';
+import { SideFolder, type SidePlace } from './side-folder.ts';
 
 /** What the host knew of a checkout before the agent could change it. Its copy of the index lies beside it. */
 const Pin = z.object({
@@ -17,36 +13,20 @@ const Pin = z.object({
   settings: Settings,
   /** In a sparse checkout, the raw paths that were on disk. */
   present: z.array(z.string()).nullable(),
-  submodules: z.array(z.string()),
+  hasSubmodules: z.boolean(),
 });
 export type Pin = z.infer<typeof Pin>;
-
-export interface PinPlace {
-  /** A private folder of the host's. */
-  folder: string;
-  topLevel: string;
-  /** For a task's clone: the top level of the user's checkout, whose settings and objects are used. */
-  origin?: string;
-  confinement: Confinement;
-}
 
 export function readPin(folder: string): Pin | null {
   return readJson(join(folder, 'pin.json'), Pin);
 }
 
-function requireFolders(topLevel: string): GitFolders {
-  const folders = gitFoldersOf(topLevel);
-  if (!folders) throw new ExecutorError('git', say('not-a-checkout', { folder: topLevel }));
-  return folders;
-}
-
-export async function makePin({ folder, topLevel, origin = topLevel, confinement }: PinPlace): Promise<Pin> {
-  const folders = requireFolders(origin);
-  const settings = await readSettings(origin, folders, confinement.env);
+/** `folder` is the host's own, and `indexFolder` the checkout's git folder. */
+export async function makePin(folder: string, place: SidePlace, indexFolder: string): Promise<Pin> {
+  const { topLevel, folders, settings } = place;
   makePrivateFolder(folder);
-  const side = new SideFolder(folder, { topLevel, folders, settings, confinement });
-  try {
-    await side.borrowIndex(requireFolders(topLevel).own);
+  return SideFolder.use(folder, place, async (side) => {
+    await side.borrowIndex(indexFolder);
     const entries = (await rawRecords(side.git, ['ls-files', '-z', '-v', '--stage'])).map((record) => ({
       tag: record.charAt(0),
       isSubmodule: record.startsWith(GITLINK_MODE, 2),
@@ -69,11 +49,9 @@ export async function makePin({ folder, topLevel, origin = topLevel, confinement
       folders,
       settings,
       present: present.length < entries.length ? present.map(({ path }) => path) : null,
-      submodules: present.filter((entry) => entry.isSubmodule).map(({ path }) => readable(path)),
+      hasSubmodules: present.some((entry) => entry.isSubmodule),
     };
     writeJson(join(folder, 'pin.json'), pin, { durable: true });
     return pin;
-  } finally {
-    await side.remove();
-  }
+  });
 }

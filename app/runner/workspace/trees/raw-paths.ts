@@ -25,3 +25,16 @@ export function statRaw(topLevel: string, rawPath: string): Stats | null {
     return null;
   }
 }
+
+/** Whether a raw path is a file or a link. One below a link is not in the worktree, though its path leads to it. */
+export function isFileIn(topLevel: string): (rawPath: string) => boolean {
+  const folders = new Map([['', true]]);
+  const liesInFolder = (path: string): boolean => {
+    const folder = path.slice(0, Math.max(0, path.lastIndexOf('/')));
+    const isFolder =
+      folders.get(folder) ?? (statRaw(topLevel, folder)?.isDirectory() === true && liesInFolder(folder));
+    folders.set(folder, isFolder);
+    return isFolder;
+  };
+  return (path) => statRaw(topLevel, path)?.isDirectory() === false && liesInFolder(path);
+}

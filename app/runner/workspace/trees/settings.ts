@@ -17,8 +17,8 @@ const BEFORE_A_FILTER = `unset GIT_CONFIG_GLOBAL GIT_CONFIG_NOSYSTEM; export GIT
 
 /** How the user's git turned files into commits, at one moment. */
 export const Settings = z.object({
-  /** The files of a git folder, by name. */
-  config: z.string(),
+  config: z.record(z.string(), z.string()),
+  /** What the files of these names in `.git/info` held. */
   exclude: z.string(),
   attributes: z.string(),
   /** What the user's own ignore and attribute files held. */
@@ -40,9 +40,8 @@ export async function readSettings(topLevel: string, folders: GitFolders, env: E
     return path === '' ? '' : contentOf(resolve(topLevel, expandHome(path, home)));
   };
   const kept = [...config].filter(([key]) => SHAPES_A_COMMIT.test(key));
-  const version = config.has('extensions.objectformat') ? '1' : '0';
   return {
-    config: [configEntry(['core.repositoryformatversion', version]), ...kept.map(pinnedEntry)].join(''),
+    config: Object.fromEntries(kept),
     exclude: contentOf(join(folders.common, 'info', 'exclude')),
     attributes: contentOf(join(folders.common, 'info', 'attributes')),
     userExclude: userFile('core.excludesfile', 'ignore'),
@@ -53,6 +52,22 @@ export async function readSettings(topLevel: string, folders: GitFolders, env: E
       /^(extensions\.partialclone|remote\..+\.promisor)$/.test(key),
     ),
   };
+}
+
+/** `now`, without running a filter that was set up since `pinned`: such a one empties the file, so that it shows. */
+export function withPinnedFilters(now: Settings, pinned: Settings): Settings {
+  const entries = Object.entries(now.config).map(([key, command]): [string, string] => {
+    const isNew = /^filter\..+\.(clean|process)$/s.test(key) && command !== pinned.config[key];
+    return isNew ? [key.replace(/process$/, 'clean'), 'true'] : [key, command];
+  });
+  return { ...now, config: Object.fromEntries(entries) };
+}
+
+export function configFileOf({ config }: Settings): string {
+  const version = 'extensions.objectformat' in config ? '1' : '0';
+  return Object.entries({ 'core.repositoryformatversion': version, ...config })
+    .map(pinnedEntry)
+    .join('');
 }
 
 function contentOf(path: string): string {

@@ -14,8 +14,8 @@ import { pipeline } from 'node:stream/promises';
 import type { GitFolders } from '../../../shared/git-folder.ts';
 import type { Access, Confinement } from '../../base/confinement.ts';
 import type { Repository } from '../repository.ts';
-import { Git } from '../run-git.ts';
-import { FILTER_GIT_DIR, type Settings } from './settings.ts';
+import { Git, type GitSetup } from '../run-git.ts';
+import { configFileOf, FILTER_GIT_DIR, type Settings } from './settings.ts';
 
 // As in a fetch: a few objects are stored loose, so that packs do not pile up.
 const FEW_FILES = 50;
@@ -39,25 +39,34 @@ export class SideFolder {
   readonly path: string;
   readonly index: string;
   readonly git: Git;
+  /** As confined, but with the checkout's own HEAD, index and config. Only for commands that read no file. */
+  readonly checkoutGit: Git;
   readonly #settings: Settings;
 
-  constructor(parent: string, { topLevel, folders, settings, confinement, access, signal }: SidePlace) {
+  private constructor(
+    parent: string,
+    { topLevel, folders, settings, confinement, access, signal }: SidePlace,
+  ) {
     const path = join(parent, `side-${randomUUID()}`);
     this.path = path;
     this.index = join(path, 'index');
     this.#settings = settings;
     for (const name of ['objects', 'refs', 'info']) mkdirSync(join(path, name), { recursive: true });
-    writeFileSync(join(path, 'config'), settings.config);
+    writeFileSync(join(path, 'config'), configFileOf(settings));
     for (const name of ['exclude', 'attributes', 'userExclude', 'userAttributes'] as const)
       writeFileSync(join(path, 'info', name), settings[name], 'latin1');
     this.setHead(null);
     const borrowed = join(folders.common, 'objects');
     const read = [topLevel, folders.own, folders.common, ...(access?.read ?? [])];
-    this.git = new Git({
+    const confined: GitSetup = {
       cwd: topLevel,
       env: confinement.env,
       signal,
       confine: (argv) => confinement.offline(argv, { read, write: [path, ...(access?.write ?? [])] }),
+    };
+    this.checkoutGit = new Git({ ...confined, variables: { GIT_DIR: folders.own, GIT_WORK_TREE: topLevel } });
+    this.git = new Git({
+      ...confined,
       variables: {
         GIT_DIR: path,
         GIT_WORK_TREE: topLevel,
@@ -83,9 +92,24 @@ export class SideFolder {
     });
   }
 
-  /** Before git first runs here: afterwards, a file may have become a link. */
+  /** Before a filter has run here: afterwards, a file may have become a link. */
   setHead(commit: string | null): void {
     writeFileSync(join(this.path, 'HEAD'), commit ?? 'ref: refs/heads/unborn');
+  }
+
+  /** Runs `action` in a new one under `pinFolder`, with a copy of the index that lies there. */
+  static async use<T>(
+    pinFolder: string,
+    place: SidePlace,
+    action: (side: SideFolder) => Promise<T>,
+  ): Promise<T> {
+    const side = new SideFolder(pinFolder, place);
+    try {
+      await side.borrowIndex(pinFolder);
+      return await action(side);
+    } finally {
+      await fs.rm(side.path, { recursive: true, force: true });
+    }
   }
 
   /** Copies in a git folder's index, if it has one. */
@@ -133,10 +157,6 @@ export class SideFolder {
       if ((await fs.lstat(join(source, name))).isFile())
         await copyIfItHashesTo(id, join(source, name), target);
     }
-  }
-
-  remove(): Promise<void> {
-    return fs.rm(this.path, { recursive: true, force: true });
   }
 }
 

@@ -1,22 +1,22 @@
 import { GITLINK_MODE, type Overflow } from '../../../contract/trees.ts';
 import type { Git } from '../run-git.ts';
 import { findOverflow } from './overflow.ts';
-import { rawInput, rawRecords, readable, statRaw } from './raw-paths.ts';
+import type { Pin } from './pin.ts';
+import { isFileIn, rawInput, rawRecords, readable, statRaw } from './raw-paths.ts';
+import type { SideFolder } from './side-folder.ts';
 
-export interface Staging {
-  /** Its HEAD is `head`. */
-  git: Git;
+export interface Staging extends Pick<Pin, 'present' | 'hasSubmodules'> {
   topLevel: string;
   /** Its files count even if they are ignored. */
   head: string | null;
   /** So do these, as raw paths. */
   forced: Promise<string[]>;
-  /** In a sparse checkout, the raw paths that were on disk. Another file that is missing was not deleted. */
-  present: Set<string> | null;
 }
 
 export interface Staged {
   tree: string;
+  /** Those whose folder exists. */
+  submodules: string[];
   /** Repositories that lie in the worktree and are no submodules. The tree lacks them. */
   nested: string[];
   overflow: Overflow[];
@@ -77,17 +77,22 @@ async function ignoredAmong(git: Git, paths: string[]): Promise<string[]> {
   return paths.filter((_, index) => /^[^!]/.test(fields[4 * index + 2] ?? ''));
 }
 
-/** A file below a link is not in the worktree, though its path leads to one. */
-function isBehindLink(topLevel: string, path: string): boolean {
-  const folder = path.slice(0, Math.max(0, path.lastIndexOf('/')));
-  return folder !== '' && (!statRaw(topLevel, folder)?.isDirectory() || isBehindLink(topLevel, folder));
+async function submodulesIn(git: Git): Promise<string[]> {
+  const records = await rawRecords(git, ['ls-files', '-z', '--stage']);
+  return records
+    .filter((record) => record.startsWith(GITLINK_MODE))
+    .map((record) => record.slice(record.indexOf('\t') + 1));
 }
 
 /** Brings the index to what `git add -A --sparse` would make of the files, whatever earlier looks left in it. */
-export async function stage({ git, topLevel, head, forced, present }: Staging): Promise<Staged> {
+export async function stage(side: SideFolder, staging: Staging): Promise<Staged> {
+  const { git } = side;
+  const { topLevel, head, forced } = staging;
+  side.setHead(head);
   const [{ entries, untracked }, alsoTracked] = await Promise.all([readStatus(git), forced]);
-  const isFile = (path: string): boolean =>
-    statRaw(topLevel, path)?.isDirectory() === false && !isBehindLink(topLevel, path);
+  const isFile = isFileIn(topLevel);
+  // In a sparse checkout, a missing file that was never there was not deleted.
+  const present = staging.present && new Set(staging.present);
   const nested = new Set(untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1)));
   const toRead = new Set([...untracked.filter((path) => !path.endsWith('/')), ...alsoTracked.filter(isFile)]);
   const added = new Set(toRead);
@@ -133,5 +138,15 @@ export async function stage({ git, topLevel, head, forced, present }: Staging): 
   await update(['--index-info'], asCommitted);
   await update(['--add', '--remove', '--replace', '--stdin'], [...toRead].sort());
   const tree = await git.text(['write-tree', '--missing-ok']);
-  return { tree, nested: [...nested].map(readable), overflow, touched: toRead.size + toDrop.size };
+  const mayHaveSubmodules = staging.hasSubmodules || statRaw(topLevel, '.gitmodules') !== null;
+  const submodules = (mayHaveSubmodules ? await submodulesIn(git) : []).filter((path) =>
+    statRaw(topLevel, path)?.isDirectory(),
+  );
+  return {
+    tree,
+    submodules: submodules.map(readable),
+    nested: [...nested].map(readable),
+    overflow,
+    touched: toRead.size + toDrop.size,
+  };
 }

@@ -2,16 +2,26 @@ import { existsSync } from 'node:fs';
 import { ExecutorError } from '../../../contract/errors.ts';
 import { say } from '../../../contract/say.ts';
 import type { Snapshot } from '../../../contract/trees.ts';
+import { type GitFolders, gitFoldersOf } from '../../../shared/git-folder.ts';
+import type { Confinement } from '../../base/confinement.ts';
 import { Repository } from '../repository.ts';
 import type { Git } from '../run-git.ts';
-import { makePin, type Pin, type PinPlace, readPin } from './pin.ts';
-import { rawRecords } from './raw-paths.ts';
+import { lookInside } from './inner-repositories.ts';
+import { differencesOfNextCommit, newlyStaged, readHead } from './own-git.ts';
+import { makePin, type Pin, readPin } from './pin.ts';
+import { readSettings, withPinnedFilters } from './settings.ts';
 import { SideFolder, type SidePlace } from './side-folder.ts';
 import { stage } from './stage.ts';
 
-export interface TrackerPlace extends PinPlace {
+export interface TrackerPlace {
   /** The session's. Its trees are kept under `refs/zcode-executor/<id>/`. */
   id: string;
+  /** A private folder of the host's. */
+  folder: string;
+  topLevel: string;
+  /** For a task's clone: the top level of the user's checkout, whose settings and objects are used. */
+  origin?: string;
+  confinement: Confinement;
 }
 
 export interface LookOptions {
@@ -20,46 +30,67 @@ export interface LookOptions {
   signal?: AbortSignal;
 }
 
+function requireFolders(topLevel: string): GitFolders {
+  const folders = gitFoldersOf(topLevel);
+  if (!folders) throw new ExecutorError('git', say('not-a-checkout', { folder: topLevel }));
+  return folders;
+}
+
 /** Makes trees of one checkout, with the host's own index and the settings that were pinned. */
 export class Tracker {
   readonly repository: Repository;
-  readonly #place: TrackerPlace;
-  readonly #pin: Pin;
+  readonly #place: TrackerPlace & Pin;
 
-  private constructor(place: TrackerPlace, pin: Pin) {
+  private constructor(place: TrackerPlace & Pin) {
     this.#place = place;
-    this.#pin = pin;
-    this.repository = new Repository(pin.folders.common, place.confinement.env);
+    this.repository = new Repository(place.folders.common, place.confinement.env);
   }
 
   /** The first call for a `folder` pins the index and the settings, so make it before the agent first runs. */
   static async open(place: TrackerPlace): Promise<Tracker> {
-    if (!existsSync(place.topLevel))
-      throw new ExecutorError('worktree-gone', say('folder-gone', { folder: place.topLevel }));
-    return new Tracker(place, readPin(place.folder) ?? (await makePin(place)));
+    const { folder, topLevel, origin = topLevel, confinement } = place;
+    if (!existsSync(topLevel))
+      throw new ExecutorError('worktree-gone', say('folder-gone', { folder: topLevel }));
+    const pinned = readPin(folder);
+    if (pinned) return new Tracker({ ...place, ...pinned });
+    const folders = requireFolders(origin);
+    const settings = await readSettings(origin, folders, confinement.env);
+    const pin = await makePin(folder, { ...place, folders, settings }, requireFolders(topLevel).own);
+    return new Tracker({ ...place, ...pin });
   }
 
   /** The files as `git add -A --sparse` would commit them. The tree is in the user's repository, to stay. */
   snapshot({ base, signal }: LookOptions = {}): Promise<Snapshot> {
-    const { id, folder, topLevel, origin } = this.#place;
+    const { repository } = this;
+    const { id, folder, origin } = this.#place;
     return this.#inSideFolder({ signal }, async (side) => {
-      const own = side.git.with({ variables: { GIT_DIR: this.#pin.folders.own, GIT_OPTIONAL_LOCKS: '0' } });
-      const [head, branch] = origin ? [base ?? null, null] : await readHead(own);
-      side.setHead(head);
-      const { tree, nested, overflow, touched } = await stage({
-        git: side.git,
-        topLevel,
+      const [head, branch] = origin ? [base ?? null, null] : await readHead(side.checkoutGit);
+      const forced = origin ? Promise.resolve([]) : newlyStaged(side.checkoutGit, head);
+      const { tree, nested, overflow, touched, submodules } = await stage(side, {
+        ...this.#place,
         head,
-        forced: origin ? Promise.resolve([]) : newlyStaged(own, head),
-        present: this.#pin.present && new Set(this.#pin.present),
+        forced,
       });
-      if (!(await this.repository.commitOf(`refs/zcode-executor/${id}/${tree}`))) {
-        await side.exportTo(this.repository, head ? [tree, `^${head}^{tree}`] : [tree], touched);
-        await this.repository.keep(id, tree, tree, head);
+      if (!(await repository.keeps(id, tree))) {
+        await side.exportTo(repository, head ? [tree, `^${head}^{tree}`] : [tree], touched);
+        await repository.keep(id, tree, tree, head);
       }
       await side.saveIndex(folder);
-      return { tree, head, branch, nested, overflow, submodules: {} };
+      const inside = await lookInside({ ...this.#place, signal, repository }, [...submodules, ...nested]);
+      return { tree, head, branch, nested, overflow, ...inside };
     });
+  }
+
+  /** The raw paths at which the user's own `git add -A` and commit would not give `tree`. */
+  async differencesOfNextCommit(tree: string, signal?: AbortSignal): Promise<string[]> {
+    const { topLevel, folders, confinement } = this.#place;
+    const settings = withPinnedFilters(
+      await readSettings(topLevel, folders, confinement.env),
+      this.#place.settings,
+    );
+    return this.#inSideFolder({ settings, signal }, (side) =>
+      differencesOfNextCommit(side, this.#place, tree),
+    );
   }
 
   /** Confined git that may write the files, with the user's filters, on a copy of the latest snapshot's index. */
@@ -67,26 +98,7 @@ export class Tracker {
     return this.#inSideFolder({ access: { write: [this.#place.topLevel] } }, (side) => action(side.git));
   }
 
-  async #inSideFolder<T>(more: Partial<SidePlace>, action: (side: SideFolder) => Promise<T>): Promise<T> {
-    const side = new SideFolder(this.#place.folder, { ...this.#place, ...this.#pin, ...more });
-    try {
-      await side.borrowIndex(this.#place.folder);
-      return await action(side);
-    } finally {
-      await side.remove();
-    }
+  #inSideFolder<T>(more: Partial<SidePlace>, action: (side: SideFolder) => Promise<T>): Promise<T> {
+    return SideFolder.use(this.#place.folder, { ...this.#place, ...more }, action);
   }
-}
-
-function readHead(git: Git): Promise<[commit: string | null, branch: string | null]> {
-  return Promise.all([
-    git.lookUp(['rev-parse', '-q', '--verify', 'HEAD^{commit}']),
-    git.lookUp(['symbolic-ref', '-q', 'HEAD']),
-  ]);
-}
-
-/** `git add -f` makes an ignored file part of the next commit. */
-function newlyStaged(git: Git, head: string | null): Promise<string[]> {
-  const flags = ['--cached', '-z', '--name-only', '--diff-filter=A', '--ignore-submodules=all'];
-  return rawRecords(git, head ? ['diff-index', ...flags, head] : ['ls-files', '-z']);
 }
