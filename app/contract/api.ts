@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { type FilePatch, type VerifyPlan, VerifyResult } from './changes.ts';
 import type { DoctorReport, HostInfo, ModelListing } from './doctor.ts';
+import type { LiveProgress, LiveResult } from './live-check.ts';
 import type { Message } from './message.ts';
 import type { OffPeakHealth, Quota } from './offpeak.ts';
 import { type AnswerReceipt, QuestionAnswer } from './requests.ts';
@@ -28,6 +29,8 @@ export const PARAMS = {
   quit: z.strictObject({ force: z.boolean().optional() }),
   showPanel: none,
   doctor: none,
+  /** Spends quota. It ends early if the caller leaves. */
+  doctorLive: none,
   doctorOffPeak: none,
   quota: none,
   models: none,
@@ -92,6 +95,7 @@ export interface Results {
   quit: { pid: number; interrupted: string[] };
   showPanel: { shown: boolean };
   doctor: DoctorReport;
+  doctorLive: LiveResult;
   doctorOffPeak: { ok: boolean; offpeak: OffPeakHealth };
   quota: Quota;
   models: ModelListing;
@@ -118,6 +122,7 @@ export interface Results {
 }
 
 interface Pushes {
+  doctorLive: LiveProgress;
   wait: Progress;
   watch: WatchEvent;
   log: TimelineEntry[];

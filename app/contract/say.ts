@@ -7,6 +7,7 @@ import { GATE } from './messages/gate.ts';
 import { GENERAL } from './messages/general.ts';
 import { HOST } from './messages/host.ts';
 import { INSTALL } from './messages/install.ts';
+import { LIVE_CHECK } from './messages/live-check.ts';
 import { OFFPEAK } from './messages/offpeak.ts';
 import { PROVIDERS } from './messages/providers.ts';
 import { SANDBOX } from './messages/sandbox.ts';
@@ -24,6 +25,7 @@ export const CATALOGS = [
   FUNDING,
   GATE,
   GENERAL,
+  LIVE_CHECK,
   PROVIDERS,
   OFFPEAK,
   INSTALL,
@@ -44,6 +46,7 @@ const ALL = {
   ...FUNDING,
   ...GATE,
   ...GENERAL,
+  ...LIVE_CHECK,
   ...PROVIDERS,
   ...OFFPEAK,
   ...INSTALL,

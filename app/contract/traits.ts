@@ -17,6 +17,7 @@ export const TRAITS = {
   quit: { needsEnv: false, repeatable: true, panel: false, agent: false },
   showPanel: { needsEnv: false, repeatable: true, panel: false, agent: false },
   doctor: { needsEnv: true, repeatable: true, panel: true, agent: true },
+  doctorLive: { needsEnv: true, repeatable: false, panel: true, agent: false },
   doctorOffPeak: { needsEnv: true, repeatable: true, panel: false, agent: true },
   quota: { needsEnv: true, repeatable: true, panel: true, agent: true },
   models: { needsEnv: true, repeatable: true, panel: false, agent: true },

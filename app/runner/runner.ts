@@ -11,6 +11,7 @@ import { HANDLERS } from './api/handlers.ts';
 import type { Caller, HostServices } from './base/host-services.ts';
 import { Secrets } from './base/secrets.ts';
 import { doctor } from './doctor/doctor.ts';
+import { LiveCheck } from './doctor/live/live-check.ts';
 import { TicketPoller } from './funding/offpeak/poller.ts';
 import { sleep } from './funding/offpeak/sleep.ts';
 import { upgradeEntry } from './journal/older-formats.ts';
@@ -23,16 +24,32 @@ import { PRIVATE_FILE } from './store/files.ts';
 import { Registry } from './store/registry.ts';
 import { UnfinishedList } from './store/unfinished.ts';
 import { Launcher } from './zcode/launcher.ts';
+import type { Wiretap } from './zcode/wiretap.ts';
 
 const SCHEMAS: { [M in Method]: z.ZodType<Params<M>> } = PARAMS;
 const ALL_HANDLERS: { [M in Method]: Handler<M> } = { ...HANDLERS, doctor };
+
+/** For the live check's runner, whose requests are no business of the person's. */
+const UNSEEN_HOST: HostServices = {
+  mode: 'headless',
+  personWasTold: async () => false,
+  showPanel: () => false,
+  onBusyChange: () => {},
+};
 
 /** All of the product's logic behind one `call`. Whoever makes one must hold the data folder's lock. */
 export class Runner {
   readonly #context: ApiContext;
   readonly #stopping = new AbortController();
+  readonly #liveCheck: LiveCheck;
 
-  constructor(dataDir: string, info: HostInfo, host: HostServices, stopHost: () => Promise<void>) {
+  constructor(
+    dataDir: string,
+    info: HostInfo,
+    host: HostServices,
+    stopHost: () => Promise<void>,
+    tap?: Wiretap,
+  ) {
     const secrets = new Secrets();
     const report = (problem: string): void => this.report(problem);
     const runtime: Runtime = {
@@ -42,7 +59,7 @@ export class Runner {
       secrets,
       registry: new Registry(dataDir, upgradeEntry),
       unfinished: new UnfinishedList(dataDir),
-      launcher: new Launcher(dataDir, secrets, report),
+      launcher: new Launcher(dataDir, secrets, report, tap),
       sandbox: new Sandbox(dataDir, report),
       ticketPoller: new TicketPoller(sleep),
       envs: new CallerEnvs(),
@@ -51,11 +68,16 @@ export class Runner {
       report,
     };
     const sessions = new Sessions(runtime);
+    this.#liveCheck = new LiveCheck(
+      runtime,
+      (folder, tap) => new Runner(folder, info, UNSEEN_HOST, stopHost, tap),
+    );
     this.#context = {
       ...runtime,
       info,
       sessions,
       bareAnswerTargets: new Map(),
+      checkLive: (...args) => this.#liveCheck.run(...args),
       stopHost,
     };
     let wasBusy = false;
@@ -74,6 +96,7 @@ export class Runner {
   async recover(): Promise<void> {
     const { launcher, sessions, worktrees } = this.#context;
     await launcher.endLeftovers();
+    await this.#liveCheck.clearLeftovers();
     for (const session of sessions.recover()) {
       worktrees
         .hold(session.entry, () => session.funding.settleLeftovers(async () => process.env))
@@ -120,7 +143,7 @@ export class Runner {
     this.#stopping.abort(new HostStoppingError());
     // A send that has already taken a ticket still stores its dispatch, which is then interrupted too.
     await Promise.all([interruptAll(), worktrees.released().then(interruptAll)]);
-    await launcher.closeAll();
+    await Promise.all([launcher.closeAll(), this.#liveCheck.ended()]);
   }
 
   report(problem: string): void {

@@ -1,7 +1,11 @@
+import type { LiveProgress } from '../../app/contract/live-check.ts';
 import type { Worded } from '../../app/contract/message.ts';
 import type { OffPeakHealth } from '../../app/contract/offpeak.ts';
-import { defineCommand, EXIT } from '../command.ts';
+import { defineCommand, EXIT, type Report } from '../command.ts';
+import type { HostLink } from '../host/link.ts';
+import { writeError } from '../output.ts';
 import { doctorLines, modelLines, offPeakHealthLines, quotaLine } from '../text/diagnose.ts';
+import { liveLines } from '../text/live-check.ts';
 
 /** For stderr, which is all that a cron job keeps. */
 function offPeakWarnings({ state, reason, appVersion, verifiedAppVersion }: Worded<OffPeakHealth>): string[] {
@@ -13,15 +17,29 @@ function offPeakWarnings({ state, reason, appVersion, verifiedAppVersion }: Word
   ];
 }
 
+async function checkLive(host: HostLink): Promise<Report> {
+  const onPush = ({ doing }: Worded<LiveProgress>): Promise<void> => writeError(`${doing}\n`);
+  const { report, causes } = await host.call('doctorLive', {}, { onPush });
+  const exitCode = report.ok ? EXIT.ok : EXIT.cannotRun;
+  return { json: report, text: () => liveLines(report), exitCode, warnings: causes };
+}
+
 export const doctor = defineCommand({
   name: 'doctor',
   summary: 'Check ZCode, the login, the gate and off-peak',
-  details: 'It spends no quota.',
-  flags: { offpeak: { help: 'check only off-peak' } },
-  examples: ['doctor', 'doctor --offpeak'],
+  details: 'It spends no quota, except with --live.',
+  flags: {
+    offpeak: { help: 'check only off-peak' },
+    live: {
+      help: 'run one tiny real task, and test each assumption about ZCode (spends quota)',
+      conflicts: ['offpeak'],
+    },
+  },
+  examples: ['doctor', 'doctor --offpeak', 'doctor --live'],
   exitCodes: { 0: 'ready for work', 1: 'a step failed, or the off-peak interface has changed' },
   method: 'doctor',
   async run({ flags, host }) {
+    if (flags.live) return checkLive(host);
     if (flags.offpeak) {
       const result = await host.call('doctorOffPeak', {});
       const exitCode = result.ok ? EXIT.ok : EXIT.cannotRun;

@@ -1,5 +1,7 @@
 import type { Method, Params, Results } from '../../contract/api.ts';
 import type { HostInfo } from '../../contract/doctor.ts';
+import type { Message } from '../../contract/message.ts';
+import type { Env } from '../../shared/paths.ts';
 import type { Caller } from '../base/host-services.ts';
 import type { Runtime } from '../sessions/runtime.ts';
 import type { Sessions } from '../sessions/sessions.ts';
@@ -17,6 +19,11 @@ export interface ApiContext extends Runtime {
   sessions: Sessions;
   /** By session: the request that an answer without `--request` is meant for. */
   bareAnswerTargets: Map<string, string>;
+  checkLive(
+    env: Env,
+    signal: AbortSignal,
+    announce: (doing: Message) => void,
+  ): Promise<Results['doctorLive']>;
   stopHost(): Promise<void>;
 }
 

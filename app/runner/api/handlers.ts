@@ -1,5 +1,6 @@
 import type { Method } from '../../contract/api.ts';
 import { ExecutorError } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import { homeOf } from '../../shared/paths.ts';
 import { snapshotOf, statusOf } from '../sessions/snapshot.ts';
@@ -28,11 +29,17 @@ const models: Handler<'models'> = async ({ envs, dataDir }, _params, caller) => 
   return listModels(env, loadConfig(dataDir, homeOf(env)));
 };
 
+const doctorLive: Handler<'doctorLive'> = async ({ envs, stopping, checkLive }, _params, caller) => {
+  const announce = (doing: Message): void => void caller.push({ doing });
+  return checkLive(await envs.of(caller), AbortSignal.any([caller.signal, stopping]), announce);
+};
+
 /** The health checks stand beside this folder, and the runner adds theirs. */
 export const HANDLERS = {
   hello: ({ info, sessions }) => ({ ...info, busy: sessions.isBusy }),
   quit,
   showPanel: ({ host }) => ({ shown: host.showPanel() }),
+  doctorLive,
   doctorOffPeak,
   quota,
   models,

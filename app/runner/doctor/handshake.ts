@@ -15,26 +15,35 @@ import { type Probe, withScratchServer } from '../zcode/scratch-server.ts';
 
 const CREATE_LIMIT_MS = 60_000;
 
-/** Opens a session and sends it nothing, so no tokens are spent. Returns the models that ZCode offers in it. */
-async function openSession(
+/** Opens a session that ZCode does not store. That alone spends no tokens. */
+export async function openScratchSession(
   server: AppServer,
   access: ModelAccess,
   cwd: string,
-): Promise<string[] | undefined> {
+): Promise<Conversation> {
   await server.ready();
   const { modelId, reasoningLevel } = access;
   const settings = { cwd, modelId, reasoningLevel, toolDenylist: null, persistence: 'deferred' as const };
   try {
     const conversation = await within(CREATE_LIMIT_MS, Conversation.open(server.rpc, settings, null));
     if (!conversation) throw new SaidError(say('doctor-no-answer', { seconds: CREATE_LIMIT_MS / 1000 }));
-    await conversation.close();
-    return conversation.snapshot.settings?.model?.available
-      .filter(({ ref }) => ref.providerId === OWN_PROVIDER_ID)
-      .map(({ ref }) => ref.modelId);
+    return conversation;
   } catch (error) {
     if (error instanceof ExecutorError) throw error;
     throw new ExecutorError('zcode-failed', say('doctor-no-session', { cause: saidOf(error) }));
   }
+}
+
+async function offeredModels(
+  server: AppServer,
+  access: ModelAccess,
+  cwd: string,
+): Promise<string[] | undefined> {
+  const conversation = await openScratchSession(server, access, cwd);
+  await conversation.close();
+  return conversation.snapshot.settings?.model?.available
+    .filter(({ ref }) => ref.providerId === OWN_PROVIDER_ID)
+    .map(({ ref }) => ref.modelId);
 }
 
 export async function checkHandshake(
@@ -60,7 +69,7 @@ export async function checkHandshake(
       thoughtLevel: null,
     });
     const offered = await withScratchServer(probe, { access }, (server, cwd) =>
-      openSession(server, access, cwd),
+      offeredModels(server, access, cwd),
     );
     const missing = usableModels(provider).filter(({ id }) => offered && !offered.includes(id));
     warnings.push(

@@ -5,8 +5,9 @@ import { within } from '../base/awake-timer.ts';
 import { whenAborted } from '../base/deferred.ts';
 import { CommandAck, GeneratedText, REVIEW_SOURCE, Snapshot } from './protocol.ts';
 import { OWN_PROVIDER_ID } from './providers/provider-file.ts';
-import { type Rpc, RpcError } from './rpc.ts';
+import { METHOD_NOT_FOUND, type Rpc, RpcError } from './rpc.ts';
 
+const INVALID_PARAMS = -32602;
 const SESSION_NOT_FOUND = -32004;
 const BUSY = -32010;
 const BUSY_RETRIES = 50;
@@ -185,6 +186,21 @@ export class Conversation {
       .catch(() => null);
     const jobs = Snapshot.safeParse(await within(READ_LIMIT_MS, read)).data?.projection?.backgroundJobs ?? [];
     return jobs.some((job) => job.status === undefined || job.status === 'running');
+  }
+
+  /** ZCode's own test of a model: one real call, for one token. False if this ZCode cannot be asked for it. */
+  async testModel({
+    modelId,
+    reasoningLevel,
+  }: Pick<TextRequest, 'modelId' | 'reasoningLevel'>): Promise<boolean> {
+    const params = { workspace: workspaceOf(this.#cwd), selection: selectionOf(modelId, reasoningLevel) };
+    try {
+      await this.rpc.request('provider/testModelConnectivity', params);
+      return true;
+    } catch (error) {
+      if (error instanceof RpcError && [METHOD_NOT_FOUND, INVALID_PARAMS].includes(error.code)) return false;
+      throw error;
+    }
   }
 
   /** A model call outside the conversation. Aborting cancels it in ZCode, and rejects at once. */

@@ -15,6 +15,7 @@ import { listFolder, makePrivateFolder, PRIVATE_FILE, readText } from '../store/
 import { AppServer, type AppServerDelegate } from './app-server.ts';
 import type { ModelAccess } from './providers/choose.ts';
 import { proxySettingOf } from './proxy-setting.ts';
+import type { Wiretap } from './wiretap.ts';
 import { zcodeVariables } from './zcode-env.ts';
 
 /** After this, a first process that hangs no longer holds up the others. */
@@ -42,9 +43,11 @@ export class Launcher {
   readonly #report: (problem: string) => void;
   readonly #running = new Set<AppServer>();
   readonly #descendants: Descendants;
+  readonly #tap: Wiretap | undefined;
   #firstReady: Promise<unknown> | null = null;
 
-  constructor(dataDir: string, secrets: Secrets, report: (problem: string) => void) {
+  constructor(dataDir: string, secrets: Secrets, report: (problem: string) => void, tap?: Wiretap) {
+    this.#tap = tap;
     this.#records = join(dataDir, 'processes');
     this.#descendants = new Descendants(this.#records);
     this.#secrets = secrets;
@@ -79,7 +82,7 @@ export class Launcher {
         install: access.install,
         cwd,
         env: { ...agent.env, ...zcodeVariables(access, proxy, keyFolder), [TREE_MARKER]: token },
-        delegate,
+        delegate: this.#tap?.around(delegate) ?? delegate,
         secrets: this.#secrets,
         noteTree: () => this.#descendants.look(),
         killTree: () => this.#descendants.kill(token),

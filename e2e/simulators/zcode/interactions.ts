@@ -84,7 +84,8 @@ export function askPermission(turn: RunningTurn, call: Call): Promise<Decision> 
     if (permissionUpdates) violation('permissionUpdates would store an "always allow" rule');
     if (decision === 'allow' && modifiedInput)
       violation('modifiedInput is ignored unless the decision is "modify"');
-    if (decision === 'allow') return { allowed: true };
+    if (decision === 'allow' || (decision === 'deny' && script().faults?.ignoreDenials))
+      return { allowed: true };
     if (decision !== 'modify') return { denied: reason ?? NO_REASON };
     if (!isJson(modifiedInput) || (call.toolName === 'Bash' && typeof modifiedInput.command !== 'string')) {
       violation('modifiedInput must be a whole input of the tool');

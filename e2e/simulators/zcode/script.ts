@@ -81,6 +81,12 @@ export interface Faults {
   needsLogin?: boolean;
   /** A resumed session has lost what was said. */
   forgetHistory?: boolean;
+  /** A denied call runs all the same. */
+  ignoreDenials?: boolean;
+  /** A steer is accepted, and never reaches the model. */
+  loseSteers?: boolean;
+  /** A turn ends without `turn.completed`. */
+  silentEnd?: boolean;
   /** Methods that fail. */
   errors?: Record<string, { code: number; message: string; data?: unknown }>;
   /** Methods, or phases, that wait until the test releases a name. */
@@ -146,8 +152,10 @@ export type Step =
   | FaultStep
   /** One message. A list gives the deltas in which it streams. */
   | { say: string | string[] }
-  /** Says the first group of this pattern, found in all that the user has said in the conversation. */
-  | { recall: string }
+  /** Says, or writes `into` a file, this pattern's first group in all that the user has said; else `UNKNOWN`. */
+  | { recall: string; into?: string }
+  /** A session event of any type. */
+  | { emit: string; payload: Record<string, unknown> }
   | { think: string }
   | { parallel: CallStep[] }
   /** Waits until the test releases this name. */

@@ -39,7 +39,8 @@ async function runStep(turn: RunningTurn, step: Step): Promise<string | undefine
   } else if ('say' in step) await reply(turn, [step.say].flat());
   else if ('recall' in step) {
     const found = new RegExp(step.recall).exec(session.stored.inputs.join('\n'));
-    await reply(turn, [found?.[1] ?? 'I do not know.']);
+    const content = found?.[1] ?? 'UNKNOWN';
+    return runStep(turn, step.into ? { write: step.into, content } : { say: content });
   } else if ('rateLimit' in step || 'quotaSpent' in step) await callModel(turn, undefined, step);
   else if ('think' in step) stream(turn, 'reasoning_delta', [step.think]);
   else if ('hold' in step) await hold(step.hold, signal);
@@ -47,6 +48,7 @@ async function runStep(turn: RunningTurn, step: Step): Promise<string | undefine
   else if ('background' in step) runJob(session, step);
   else if ('askApp' in step) await askClient(step.askApp, { sessionId: session.id }, turn);
   else if ('fail' in step) throw new TurnFailure(step.fail, step.code, step.cause);
+  else if ('emit' in step) session.emit(step.emit, step.payload);
   else if ('end' in step) return step.end;
   else if ('awaitSteer' in step) {
     await abortable<void>(signal, (resolve) => {
@@ -67,7 +69,7 @@ async function runStep(turn: RunningTurn, step: Step): Promise<string | undefine
 /** Takes in the guides that have arrived. One that a turn's `match` names runs that turn's steps here. */
 function drainSteers({ session, turnId }: RunningTurn): Step[] {
   const guides = session.steers.filter(({ later }) => !later);
-  if (guides.length === 0) return [];
+  if (guides.length === 0 || script().faults?.loseSteers) return [];
   session.steers = session.steers.filter(({ later }) => later);
   session.emit('turn.steerDrained', {
     pendingInputIds: guides.map(({ inputId }) => `pending_${inputId}`),

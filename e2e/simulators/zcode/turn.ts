@@ -93,6 +93,7 @@ export class RunningTurn {
     // A request of a parallel call must not outlive a failed turn.
     this.stop();
     session.turn = undefined;
+    if (script().faults?.loseSteers) session.steers = [];
     const next = outcome === 'success' ? session.steers.shift() : undefined;
     if (next) runOwnTurn(session, { startedBy: 'steer', input: next.text, inputId: next.inputId });
     setImmediate(wakeJobs, session);
@@ -152,6 +153,7 @@ export class RunningTurn {
       session.emit('turn.failed', { error, turnPhase: 'processing_input', ...echo });
       return;
     }
+    if (script().faults?.silentEnd) return;
     const usage = {
       source: 'provider',
       modelRequestCount: modelRequests,
