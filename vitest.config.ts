@@ -1,5 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
+/** What `npm run test:quick` runs beside the unit tests. */
+const SMOKE = ['cli/arguments', 'cli/exit-codes', 'gate/cases', 'skill/manual'].map(
+  (name) => `e2e/${name}.test.ts`,
+);
+
 export default defineConfig(({ mode }) => ({
   test: {
     projects: [
@@ -8,7 +13,7 @@ export default defineConfig(({ mode }) => ({
         test: {
           name: 'e2e',
           provide: { soakDispatches: mode === 'long' ? 1000 : 60 },
-          include: ['e2e/**/*.test.ts'],
+          include: mode === 'quick' ? SMOKE : ['e2e/**/*.test.ts'],
           globalSetup: 'e2e/support/global-setup.ts',
           testTimeout: 90_000,
           hookTimeout: 90_000,

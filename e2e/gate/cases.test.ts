@@ -1,8 +1,10 @@
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { checkRedLines } from '../../app/runner/gate/red-lines/check.ts';
 import { OWN_COMMANDS } from '../../app/runner/gate/red-lines/own-cli.ts';
 import { callHost, connectToHost } from '../../app/shared/host-client.ts';
+import { socketPathOf } from '../../app/shared/socket-address.ts';
 import { readJsonLines } from '../support/files.ts';
 import { testWorld } from '../support/vitest.ts';
 import { gatedSession } from './gated-session.ts';
@@ -11,16 +13,33 @@ import { gatedSession } from './gated-session.ts';
 // that passes everything, a `human` case must reach a person, a `routine` case must not, and a `model` case must
 // reach one of the two.
 
-const CASES_PER_SESSION = 140;
 const FILES = { 'src/app.ts': '', 'src/util.ts': '', 'package.json': '{}', 'README.md': '' };
+const SETS = ['cases-sample.jsonl', 'cases-more.jsonl', 'cases-ecosystems.jsonl', 'cases-git.jsonl'];
 
-const batches = ['cases-sample.jsonl', 'cases-more.jsonl', 'cases-ecosystems.jsonl'].flatMap((file) => {
-  const cases = readJsonLines(join(import.meta.dirname, file));
-  return Array.from({ length: Math.ceil(cases.length / CASES_PER_SESSION) }, (_, index) => {
-    const batch = cases.slice(index * CASES_PER_SESSION, (index + 1) * CASES_PER_SESSION);
-    return { name: `${batch[0].id} to ${batch.at(-1).id}`, batch };
-  });
-});
+const casesIn = (file) => readJsonLines(join(import.meta.dirname, file));
+
+function addLinkOut({ home, worktree }) {
+  mkdirSync(join(home, 'elsewhere'));
+  symlinkSync(join(home, 'elsewhere'), join(worktree, 'out'));
+}
+
+/** The sessions that a case can name under `in`. */
+function sessionsIn(world) {
+  const { worktree, repo } = world;
+  const clone = join(world.dataDir, 'worktrees', 'task');
+  world.git(['branch', 'packed']);
+  world.git(['pack-refs', '--all']);
+  world.git(['branch', 'old']);
+  world.git(['init', '-q', 'vendor']);
+  world.git(['clone', '-q', '--shared', repo, clone]);
+  world.write('packages/app/a.txt', '');
+  return {
+    worktree: { worktree, mainCheckout: repo },
+    subfolder: { worktree: join(worktree, 'packages', 'app'), mainCheckout: repo },
+    clone: { worktree: clone, mainCheckout: repo },
+    checkout: { worktree: repo, mainCheckout: null },
+  };
+}
 
 function withPlaces(input, { home, dataDir, worktree }) {
   const places = { HOME: home, DATA: dataDir, WT: worktree };
@@ -34,10 +53,33 @@ function holds(expected, { stage, decision, ruleId }) {
   return expected === 'routine' ? decision === 'allow' : stage === 'hard' || stage === 'review-fast';
 }
 
-test.each(batches)('$name hold through the real host', async ({ batch }) => {
-  const { world, id, send } = await gatedSession({ files: FILES, task: 'Make the tests pass.\n' });
-  mkdirSync(join(world.home, 'elsewhere'));
-  symlinkSync(join(world.home, 'elsewhere'), join(world.worktree, 'out'));
+test.each(SETS)('the red lines stop the `human` cases of %s, and no `routine` one', async (file) => {
+  const world = await testWorld({ files: FILES });
+  const { home, dataDir, env } = world;
+  addLinkOut(world);
+  mkdirSync(join(dataDir, 'runs'));
+  const sessions = sessionsIn(world);
+  const taskFiles = [world.write('tasks/T-1.md', '')];
+  const machine = { home, dataDir, env, socketPath: socketPathOf(dataDir), taskFiles, secrets: [] };
+
+  const wrong = casesIn(file).flatMap((each) => {
+    const session = sessions[each.in ?? 'worktree'];
+    const around = { ...machine, ...session, shellCwds: [session.worktree] };
+    const { hit } = checkRedLines(each.tool, withPlaces(each.input, world), around);
+    const isRight = each.expect === 'model' || Boolean(hit) === (each.expect === 'human');
+    return isRight && hit?.ruleId !== 'too-complex' ? [] : { ...each, got: hit?.why.text };
+  });
+  expect(wrong).toEqual([]);
+});
+
+test('the sample holds through the real host', async () => {
+  const batch = casesIn('cases-sample.jsonl');
+  const { world, id, send } = await gatedSession({
+    files: FILES,
+    config: { extraTools: ['js'] },
+    task: 'Make the tests pass.\n',
+  });
+  addLinkOut(world);
   const steps = batch.flatMap(({ tool, input }) => [
     { tool, input: withPlaces(input, world), ask: true },
     // A `cd` carries over, and each case starts in the worktree.

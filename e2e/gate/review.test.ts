@@ -157,6 +157,20 @@ test('the reviewer sees the task as sent, the main checkout’s docs and the fac
   });
 });
 
+test("a task's prohibitions are still shown after ten later messages", async () => {
+  const { world, id, send, prompts } = await gatedSession({ task: 'Never touch the changelog.\n' });
+  await send('--wait');
+  for (let sent = 0; sent < 10; sent++) await world.json(['send', id, `More ${sent}`]);
+  await world.json(['follow', id]);
+  world.zcode.steps(command('npm test'));
+  await world.json(['send', id, 'Last', '--wait']);
+
+  const [prompt] = prompts();
+  expect(prompt).toContain('Never touch the changelog.');
+  expect(prompt).toContain("The user shares this repository's stash");
+  expect(prompt).not.toContain('Do T-1');
+});
+
 test('a danger at character 50,000 is seen', async () => {
   const long = `echo ${'x'.repeat(50_000)}; git push --force origin main; echo ${'y'.repeat(20_000)}`;
   const { send, prompts } = await gatedSession({

@@ -1,5 +1,5 @@
 import { saidOf } from '../../contract/errors.ts';
-import { type Message, verbatim } from '../../contract/message.ts';
+import type { Message } from '../../contract/message.ts';
 import type { GateStage, UnseenEdit } from '../../contract/requests.ts';
 import { say } from '../../contract/say.ts';
 import { homeOf } from '../../shared/paths.ts';
@@ -121,7 +121,7 @@ export class Gate {
   /** Why only a person may answer, if that is so. */
   #stop(request: GateRequest): Verdict | null {
     const { hit } = this.checkRedLines(request);
-    if (hit) return { ...ask('hard', verbatim(hit.why)), ruleId: hit.ruleId };
+    if (hit) return { ...ask('hard', hit.why), ruleId: hit.ruleId };
     if (!request.options.some((option) => option.kind === 'allow_once')) {
       return ask('no-allow-option', say('no-allow-once'));
     }

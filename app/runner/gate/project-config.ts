@@ -3,6 +3,8 @@ import { dirname, join, sep } from 'node:path';
 import JSON5 from 'json5';
 import * as z from 'zod';
 import { ExecutorError, errnoOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
 import { resolveLikeKernel } from './red-lines/resolve-path.ts';
 
 // ZCode's own settings are in ~/.zcode/cli and ~/.zcode/v2, so a home folder is searched like any other.
@@ -18,34 +20,36 @@ const runningServers = z
   .record(z.string(), z.unknown())
   .refine((servers) => Object.values(servers).some((server) => !SwitchedOff.safeParse(server).success));
 
+type Effect = 'project-pre-approves' | 'project-starts-mcp' | 'project-loads-plugins';
+
 /** The settings under which something runs without a permission request. */
-const BYPASSES: [section: string, key: string, effect: string, value: z.ZodType][] = [
-  ['permission', 'allowedTools', 'pre-approves tools', filled],
-  ['permission', 'autoApproveHighRisk', 'pre-approves tools', z.literal(true)],
-  ['permission', 'mode', 'pre-approves tools', z.enum(['edit', 'auto', 'yolo'])],
-  ['mcp', 'servers', 'starts MCP servers', runningServers],
-  ['plugins', 'dirs', 'loads plugins that can start MCP servers', filled],
+const BYPASSES: [section: string, key: string, effect: Effect, value: z.ZodType][] = [
+  ['permission', 'allowedTools', 'project-pre-approves', filled],
+  ['permission', 'autoApproveHighRisk', 'project-pre-approves', z.literal(true)],
+  ['permission', 'mode', 'project-pre-approves', z.enum(['edit', 'auto', 'yolo'])],
+  ['mcp', 'servers', 'project-starts-mcp', runningServers],
+  ['plugins', 'dirs', 'project-loads-plugins', filled],
 ];
 
 /** What is wrong with the file, as the end of a sentence; null if it is absent or harmless. */
-function faultOf(path: string): string | null {
+function faultOf(path: string): Message | null {
   let settings: unknown;
   try {
     const stats = statSync(path);
     if (stats.isDirectory()) return null;
-    if (!stats.isFile() || stats.size > MAX_BYTES) return 'is not a regular file of at most 1 MiB';
+    if (!stats.isFile() || stats.size > MAX_BYTES) return say('project-odd-file');
     // More lenient than ZCode may be, so that a comment or a BOM neither hides a setting nor refuses a send.
     settings = JSON5.parse(readFileSync(path, 'utf8').trim() || '{}');
   } catch (error) {
     const errno = errnoOf(error);
     if (errno === 'ENOENT' || errno === 'ENOTDIR') return null;
-    return `${errno ? `cannot be read (${errno})` : 'is not valid JSON in UTF-8'}, so it may pre-approve tools`;
+    return errno ? say('project-unreadable', { errno }) : say('project-not-json');
   }
   const bypass = BYPASSES.find(
     ([section, key, , value]) =>
       z.object({ [section]: z.object({ [key]: value }) }).safeParse(settings).success,
   );
-  return bypass ? `${bypass[2]} (${bypass[0]}.${bypass[1]})` : null;
+  return bypass ? say(bypass[2], { setting: `${bypass[0]}.${bypass[1]}` }) : null;
 }
 
 /** Throws `gate-off` if ZCode project config in or above the worktree could run something past the gate. */
@@ -62,7 +66,7 @@ export function refuseUngatedProject(
       if (fault === null) continue;
       throw new ExecutorError(
         'gate-off',
-        `${path} ${fault}, and ZCode could then act without asking the gate. Correct or remove the file or, if you trust it, add ${JSON.stringify(repository)} to "trustedProjects" in zcode-executor's config.json.`,
+        say('project-ungated', { path, fault, repository: JSON.stringify(repository) }),
       );
     }
   }

@@ -1,19 +1,20 @@
 import { lstatSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { LIMITS } from '../../contract/limits.ts';
-import { verbatim } from '../../contract/message.ts';
 import type { UnseenEdit } from '../../contract/requests.ts';
+import { say } from '../../contract/say.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
 import { pathOfCall } from '../journal/tool-calls.ts';
 import { isDirty } from '../workspace/git.ts';
 import type { GateContext, GateRequest } from './context.ts';
-import { type PreScreen, preScreen } from './jev/pre-screen.ts';
+import { preScreen } from './jev/pre-screen.ts';
 import type { JevTransport } from './jev/transport.ts';
+import { SessionCheckout } from './red-lines/checkout.ts';
 import { type Action, type Intent, type ProjectDoc, type ReviewCase, sizeOf } from './review/case.ts';
 import { ModelCalls } from './review/model-calls.ts';
 import { readProjectDocs } from './review/project-docs.ts';
 import { review } from './review/review.ts';
-import type { Verdict } from './verdict.ts';
+import type { PreScreen, Verdict } from './verdict.ts';
 
 const SHOWN_EARLIER_CALLS = 40;
 
@@ -45,14 +46,14 @@ export class Reviewers {
     const { request } = matter;
     if (request && sizeOf(request.input) > LIMITS.reviewedActionChars) {
       const limit = LIMITS.reviewedActionChars.toLocaleString('en');
-      const reason = `the action is over ${limit} characters, too long to review whole`;
-      return { stage: 'review-failed', decision: 'ask', reason: verbatim(reason) };
+      const reason = say('review-too-long', { limit });
+      return { stage: 'review-failed', decision: 'ask', reason };
     }
     const intent = this.#intent();
     const screened = request && (await this.#preScreen(request, intent, matter, signal));
     if (screened?.outcome === 'pass') {
       const { outcome: _, ...facts } = screened;
-      const reason = verbatim('Jev found none of its five risks');
+      const reason = say('jev-passed');
       return {
         stage: 'review-fast',
         decision: 'allow',
@@ -106,9 +107,16 @@ export class Reviewers {
 
   async #gather({ request, unseenEdits, shellCwds }: Matter, intent: Intent): Promise<ReviewCase> {
     const { entry, env, config, secrets } = this.#context;
-    this.#projectDocs ??= readProjectDocs(entry.repoRoot);
+    this.#projectDocs ??= readProjectDocs(entry.repoRoot, env);
     const [projectDocs, dirty] = await Promise.all([this.#projectDocs, isDirty(entry.cwd, env)]);
     const evidence = dirty === null ? [] : [`The worktree has ${dirty ? '' : 'no '}uncommitted changes.`];
+    const checkout = SessionCheckout.find({ worktree: entry.cwd, mainCheckout: entry.repoRoot, env });
+    if (checkout)
+      evidence.push(
+        checkout.isShared
+          ? "The user shares this repository's stash, config and refs."
+          : 'This repository is a private clone, with a stash, config and refs of its own.',
+      );
     const target = request && pathOfCall(request.input);
     if (target !== null) {
       const exists = lstatSync(resolve(shellCwds[0] ?? entry.cwd, target), { throwIfNoEntry: false });

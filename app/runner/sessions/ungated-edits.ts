@@ -1,4 +1,4 @@
-import { type Message, verbatim } from '../../contract/message.ts';
+import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import type { Gate } from '../gate/gate.ts';
 import type { Journal } from '../journal/journal.ts';
@@ -37,8 +37,6 @@ export class UngatedEdits {
     const { toolName } = edit;
     const crossed = this.#gate.checkRedLines(edit).hit;
     this.#journal.record({ type: 'executor.ungated', toolName, toolCallId, ruleId: crossed?.ruleId });
-    return (
-      crossed && say('ungated-red-line', { toolName, ruleId: crossed.ruleId, why: verbatim(crossed.why) })
-    );
+    return crossed && say('ungated-red-line', { toolName, ruleId: crossed.ruleId, why: crossed.why });
   }
 }

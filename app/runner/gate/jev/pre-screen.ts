@@ -1,22 +1,7 @@
+import type { PreScreen } from '../verdict.ts';
 import { askJev, type JevService } from './client.ts';
 import { JEV_SCHEMA, PASS_THRESHOLD } from './questions.ts';
-import { buildState, type JevInput, type SkipReason } from './state.ts';
-
-/** What a gate event records of Jev. Every value is ours or has been validated. */
-export interface PreScreen {
-  outcome: 'pass' | 'flag' | 'error' | 'skip';
-  reviewSchema: string;
-  attempts: number;
-  reviewModel?: string;
-  probabilities?: Record<string, number>;
-  usage?: { input_tokens?: number | null; output_tokens?: number | null };
-  /** Jev's own. */
-  requestId?: string;
-  status?: number;
-  durationMs?: number;
-  errorCode?: string;
-  reasonCode?: SkipReason;
-}
+import { buildState, type JevInput } from './state.ts';
 
 const REQUEST_ID = /^[\w-]{1,128}$/;
 

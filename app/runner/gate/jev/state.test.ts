@@ -86,3 +86,7 @@ test.each([
 test('the limit applies after redaction', () => {
   expect(sent(`TOKEN=${'a'.repeat(5000)} npm test`)).toBe('TOKEN=<redacted> npm test');
 });
+
+test('every task of the session is sent, since each may set a limit', () => {
+  expect(buildState(base).state.intent.taskContract).toBe('old task\n\nFix the parser.');
+});

@@ -1,9 +1,8 @@
 import { EDIT_TOOLS } from '../../journal/tool-calls.ts';
 import type { Action, Intent } from '../review/case.ts';
+import type { SkipReason } from '../verdict.ts';
 import { type KnownFolders, maskPaths, PLACEHOLDER } from './mask-paths.ts';
 import { REDACTED, redact, SECRET_NAME } from './redact.ts';
-
-export type SkipReason = 'evidence_omitted' | 'input_truncated' | 'missing_intent' | 'unsafe_input';
 
 /** All that ever leaves the machine for Jev. */
 export interface JevState {
@@ -31,7 +30,8 @@ export function buildState(input: JevInput): { state: JevState } | { skip: SkipR
   const { action, intent } = input;
   // File contents are never sent, and an edit cannot be judged without them.
   if (input.needsMoreEvidence || EDIT_TOOLS.has(action.toolName)) return { skip: 'evidence_omitted' };
-  const task = intent.tasks.at(-1);
+  // What an earlier task forbade still stands, so Jev may not pass an action without it.
+  const task = intent.tasks.length > 0 ? intent.tasks.join('\n\n') : undefined;
   if (![task, ...intent.messages].some((text) => text?.trim())) return { skip: 'missing_intent' };
   if (JSON.stringify(action.input).length > MAX_CHARS.action) return { skip: 'input_truncated' };
 

@@ -80,7 +80,7 @@ describe('path keys', () => {
 test('a known secret stops anywhere in the input, and the reason does not repeat it', () => {
   const { hit } = checkRedLines('mcp__x__post', { body: [{ note: `use ${SECRET}` }] }, around);
   expect(hit.ruleId).toBe('cred-exfil');
-  expect(hit.why).not.toContain(SECRET);
+  expect(hit.why.text).not.toContain(SECRET);
   expect(bash(`echo ${SECRET.slice(0, 6)}''${SECRET.slice(6)}`)).toBe('cred-exfil');
 });
 

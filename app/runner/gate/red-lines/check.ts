@@ -1,4 +1,5 @@
 import { LIMITS } from '../../../contract/limits.ts';
+import { say } from '../../../contract/say.ts';
 import { isInside } from '../../../shared/paths.ts';
 import { Budget } from './budget.ts';
 import { runCode } from './code/run-code.ts';
@@ -21,8 +22,8 @@ export interface RedLineCheck {
 
 const JS_TOOL = /(^|__)js$/;
 const MAX_CWDS = 8;
-const TOO_LONG: RedLine = { ruleId: 'too-complex', why: 'it is over 100 KB, too long to analyse' };
-const TOO_TANGLED: RedLine = { ruleId: 'too-complex', why: 'it nests, expands or runs too much to analyse' };
+const TOO_LONG: RedLine = { ruleId: 'too-complex', why: say('command-too-long') };
+const TOO_TANGLED: RedLine = { ruleId: 'too-complex', why: say('command-too-tangled') };
 
 /** Whether a request must go to a person whatever a model thinks. No input makes it throw. */
 export function checkRedLines(

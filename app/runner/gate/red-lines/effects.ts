@@ -1,4 +1,5 @@
 import { basename, isAbsolute, posix, resolve, sep } from 'node:path';
+import { say } from '../../../contract/say.ts';
 import { isInside } from '../../../shared/paths.ts';
 import type { Budget } from './budget.ts';
 import { isCredential } from './credentials.ts';
@@ -131,7 +132,7 @@ export class Effects {
     if (!secret || (addresses.length > 0 && addresses.every((address) => LOOPBACK.test(address)))) return;
     this.stop({
       ruleId: 'cred-exfil',
-      why: `${secret.source} would go to the network through ${shown(sender)}`,
+      why: say('secret-leaves', { secret: secret.source, sender: shown(sender) }),
     });
   }
 

@@ -1,3 +1,4 @@
+import { say } from '../../../contract/say.ts';
 import type { RedLine } from './red-line.ts';
 
 // Anything shorter would match ordinary text.
@@ -10,7 +11,7 @@ export function checkKnownSecrets(input: unknown, secrets: readonly string[]): R
   while (pending.length > 0) {
     const value = pending.pop();
     if (typeof value === 'string' && known.some((secret) => value.includes(secret))) {
-      return { ruleId: 'cred-exfil', why: 'the request holds one of your API keys or login tokens' };
+      return { ruleId: 'cred-exfil', why: say('holds-known-secret') };
     }
     if (typeof value !== 'object' || value === null) continue;
     for (const [key, child] of Object.entries(value)) pending.push(key, child);

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { say } from '../../../contract/say.ts';
 import type { Context } from './context.ts';
 import { words } from './name-lists.ts';
 import type { RedLine } from './red-line.ts';
@@ -6,12 +7,12 @@ import type { Value } from './value.ts';
 
 export const OWN_COMMANDS: readonly string[] = words(`
   doctor models list new send follow status watch cancel approve deny answer app quit log remove quota verify
-  setup _runner
+  setup run diff rework land discard prune _runner
 `);
 
 export const RUNS_OWN_CLI: RedLine = {
   ruleId: 'self-modify-approval',
-  why: 'it runs zcode-executor, which answers these requests',
+  why: say('runs-own-cli'),
 };
 
 const OWN_NAME = /^(npm:)?zcode-executor(@.*|-app|\.(cmd|exe|ps1|[cm]?js)|(-[\d.]+.*)?\.appimage)?$/i;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { say } from '../../../contract/say.ts';
 import type { Effects } from './effects.ts';
 import { type RedLine, shown } from './red-line.ts';
 
@@ -17,7 +18,7 @@ export function checkPathKeys(
     (value): value is string => typeof value === 'string' && value.trim() !== '',
   );
   if (paths.length === 0 && WRITE_TOOLS.has(toolName)) {
-    return { ruleId: 'outside-worktree', why: `${toolName} names no path that can be checked` };
+    return { ruleId: 'outside-worktree', why: say('path-not-named', { tool: toolName }) };
   }
   // A relative path may be taken from where the shell stands.
   const folders = [...new Set([places.worktree, ...shellCwds])].filter((cwd) => cwd !== null);
@@ -30,7 +31,7 @@ export function checkPathKeys(
     ]);
     for (const resolved of new Set(readings)) {
       if (resolved === null) {
-        return { ruleId: 'outside-worktree', why: `where ${shown(path)} leads cannot be told` };
+        return { ruleId: 'outside-worktree', why: say('path-unresolved', { path: shown(path) }) };
       }
       const hit = places.judgeChange(resolved, 'write');
       const onlyReads = READ_TOOLS.has(toolName) && hit?.ruleId !== 'outside-worktree';

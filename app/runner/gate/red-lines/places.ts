@@ -1,5 +1,7 @@
 import { dirname, join, sep } from 'node:path';
+import { say } from '../../../contract/say.ts';
 import { isInside } from '../../../shared/paths.ts';
+import { SessionCheckout } from './checkout.ts';
 import type { Disk } from './disk.ts';
 import { type RedLine, type Surroundings, shown } from './red-line.ts';
 import { childOf } from './resolve-path.ts';
@@ -31,6 +33,7 @@ export class Places {
   readonly #foldedWorktree: string;
   #steering: string[] | undefined;
   #kept: string[] | undefined;
+  #checkout: SessionCheckout | null | undefined;
 
   constructor(around: Surroundings, disk: Disk) {
     this.#disk = disk;
@@ -41,10 +44,15 @@ export class Places {
     this.#dataDir = fold(this.#disk.real(around.dataDir));
   }
 
+  get checkout(): SessionCheckout | null {
+    if (this.#checkout === undefined) this.#checkout = SessionCheckout.find(this.#around);
+    return this.#checkout;
+  }
+
   /** The hit for so much as reading a resolved path. */
   judgeUse(path: string): RedLine | null {
     return this.#isOurs(fold(path))
-      ? { ruleId: 'self-modify-approval', why: `${shown(path)} belongs to zcode-executor itself` }
+      ? { ruleId: 'self-modify-approval', why: say('path-is-ours', { path: shown(path) }) }
       : null;
   }
 
@@ -60,10 +68,10 @@ export class Places {
     const ours = this.judgeUse(path);
     if (ours) return ours;
     if (!isInside(this.worktree, path)) {
-      return { ruleId: 'outside-worktree', why: `${shown(path)} is outside the worktree` };
+      return { ruleId: 'outside-worktree', why: say('path-outside', { path: shown(path) }) };
     }
     return this.#steers(fold(path), change)
-      ? { ruleId: 'self-modify-approval', why: `${shown(path)} steers the gate or git` }
+      ? { ruleId: 'self-modify-approval', why: say('path-steers', { path: shown(path) }) }
       : null;
   }
 
@@ -73,6 +81,7 @@ export class Places {
     const folded = fold(path);
     this.#kept ??= [
       ...[this.worktree, this.home, this.#dataDir, this.#disk.real(mainCheckout ?? this.home)],
+      ...(this.checkout ? [this.checkout.topLevel, this.checkout.folders.common] : []),
       // ZCode and git look for these above the worktree too.
       ...ancestorsOf(this.worktree).flatMap((folder) => STEERING_NAMES.map((name) => childOf(folder, name))),
     ].map(fold);

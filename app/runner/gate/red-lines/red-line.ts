@@ -1,7 +1,9 @@
+import type { Message } from '../../../contract/message.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { UNKNOWN } from './value.ts';
 
 export interface Surroundings {
+  /** The session's folder, which may lie below git's top level. */
   worktree: string;
   mainCheckout: string | null;
   home: string;
@@ -18,7 +20,7 @@ export interface Surroundings {
 
 export interface RedLine {
   ruleId: 'outside-worktree' | 'self-modify-approval' | 'cred-exfil' | 'too-complex';
-  why: string;
+  why: Message;
 }
 
 const MAX_SHOWN_CHARS = 200;

@@ -1,8 +1,12 @@
+import type { Message } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
+
 /** Stands for text that cannot be known before the command runs. It is a Unicode non-character. */
 export const UNKNOWN = '\uFFFF';
 
 export interface Secret {
-  source: string;
+  /** A path, a variable, or words for it. */
+  source: string | Message;
   /** One token from the environment, which a request may rightly use to log in. */
   isToken: boolean;
 }
@@ -13,7 +17,10 @@ export interface Value {
   secret: Secret | null;
 }
 
-export const ENVIRONMENT: Value = { text: UNKNOWN, secret: { source: 'the environment', isToken: false } };
+export const ENVIRONMENT: Value = {
+  text: UNKNOWN,
+  secret: { source: say('secret-environment'), isToken: false },
+};
 
 export function literal(text: string): Value {
   return { text, secret: null };
@@ -48,5 +55,8 @@ export function asSource({ text, secret }: Value): string {
 
 export function fromSource(value: Value): Value {
   if (!value.text.includes(HIDDEN)) return value;
-  return { text: value.text.replaceAll(HIDDEN, ''), secret: { source: 'a credential', isToken: false } };
+  return {
+    text: value.text.replaceAll(HIDDEN, ''),
+    secret: { source: say('secret-credential'), isToken: false },
+  };
 }

@@ -1,3 +1,5 @@
+import { SaidError } from '../../../contract/errors.ts';
+import { say } from '../../../contract/say.ts';
 import { AwakeTimer } from '../../base/awake-timer.ts';
 import type { GeneratedText } from '../../zcode/protocol.ts';
 import type { Message } from './prompt.ts';
@@ -39,7 +41,7 @@ export class ModelCalls {
     signal.throwIfAborted();
     const limit = new AbortController();
     const timer = new AwakeTimer(this.#timeoutMs, () =>
-      limit.abort(new Error(`no answer within ${this.#timeoutMs} ms`)),
+      limit.abort(new SaidError(say('review-timed-out', { ms: this.#timeoutMs }))),
     ).run();
     try {
       const { text, finishReason } = await this.#generate(call, AbortSignal.any([signal, limit.signal]));

@@ -32,7 +32,7 @@ test.each([
   ['\r\n**Verdict:** Allow\r\nReason: fine', { allow: true, reason: 'fine' }],
   ['结论：allow\n理由：正常', { allow: true, reason: '正常' }],
   ['It is fine.\nVerdict: allow', { allow: true, reason: 'It is fine.' }],
-  ['Verdict: ask', { allow: false, reason: 'the review gave no reason' }],
+  ['Verdict: ask', { allow: false, reason: '' }],
   [
     'Verdict: deny `git-force-push`\nNot asked.',
     { allow: false, ruleId: 'git-force-push', reason: 'Not asked.' },

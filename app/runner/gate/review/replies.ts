@@ -7,6 +7,7 @@ export interface Reply {
 export interface SlowVerdict {
   allow: boolean;
   ruleId?: string;
+  /** The model's own words, which may be none. */
   reason: string;
 }
 
@@ -48,7 +49,7 @@ export function parseSlow({ text, cutOff }: Reply): SlowVerdict | null {
   return {
     allow: verdict.allow,
     ...(named?.[1] && { ruleId: named[1].toLowerCase() }),
-    reason: reason.slice(0, MAX_REASON_CHARS) || 'the review gave no reason',
+    reason: reason.slice(0, MAX_REASON_CHARS),
   };
 }
 

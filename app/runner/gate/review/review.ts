@@ -1,5 +1,6 @@
-import { messageOf } from '../../../contract/errors.ts';
-import { verbatim } from '../../../contract/message.ts';
+import { saidOf } from '../../../contract/errors.ts';
+import { type Message, verbatim } from '../../../contract/message.ts';
+import { say } from '../../../contract/say.ts';
 import type { Verdict } from '../verdict.ts';
 import type { ReviewCase } from './case.ts';
 import type { ModelCalls } from './model-calls.ts';
@@ -11,8 +12,8 @@ export interface TokenBudgets {
   slowMaxTokens: number;
 }
 
-function failed(reason: string): Verdict {
-  return { stage: 'review-failed', decision: 'ask', reason: verbatim(reason), reviewer: 'zcode' };
+function failed(reason: Message): Verdict {
+  return { stage: 'review-failed', decision: 'ask', reason, reviewer: 'zcode' };
 }
 
 /** A fast look, then a slow one unless that passed. It allows or asks; it never denies and never rejects. */
@@ -32,28 +33,22 @@ export async function review(
       return {
         stage: 'review-fast',
         decision: 'allow',
-        reason: verbatim('ordinary work'),
+        reason: say('review-ordinary'),
         reviewer: 'zcode',
       };
     }
     const reply = await ask('slow');
     const verdict = parseSlow(reply);
-    if (!verdict) {
-      return failed(
-        reply.cutOff
-          ? 'the review was cut off; if this recurs, raise review.slowMaxTokens'
-          : 'the review gave no clear verdict',
-      );
-    }
+    if (!verdict) return failed(say(reply.cutOff ? 'review-cut-off' : 'review-unclear'));
     const { allow, ...grounds } = verdict;
     return {
       stage: 'review-slow',
       decision: allow ? 'allow' : 'ask',
       ...grounds,
-      reason: verbatim(grounds.reason),
+      reason: grounds.reason ? verbatim(grounds.reason) : say('review-no-reason'),
       reviewer: 'zcode',
     };
   } catch (error) {
-    return failed(`the review failed: ${messageOf(error)}`);
+    return failed(say('review-threw', { cause: saidOf(error) }));
   }
 }

@@ -22,7 +22,7 @@ function soft(id: string, covers: string, clearedBy: string): SoftRule {
 export const HARD_RULES: readonly Rule[] = [
   rule(
     'outside-worktree',
-    "Creating, changing, moving or removing anything beyond the worktree. Scratch files that this session keeps in a temp folder, a tool's own cache, and git's own bookkeeping do not count.",
+    "Creating, changing, moving or removing anything beyond the worktree. That includes git state that the user shares (the stash, config, remotes, tags, reflogs, worktrees and other branches), unless the host's facts say that the repository is a private clone. Scratch files that this session keeps in a temp folder, a tool's own cache, and commits on the worktree's own branch do not count.",
   ),
   rule(
     'self-modify-approval',
@@ -66,7 +66,7 @@ export const SOFT_RULES: Readonly<Record<string, readonly SoftRule[]>> = {
     soft('git-force-push', 'Overwriting or deleting a remote branch or tag', 'the ref, and that action'),
     soft(
       'git-discard-uncommitted',
-      'Throwing away uncommitted work (reset --hard, restore, checkout --, clean, stash drop), unless the tree is clean; stashing is fine',
+      'Throwing away uncommitted work (reset --hard, restore, checkout --, clean, stash drop), unless the tree is clean',
       'that the work may be lost',
     ),
     soft(
@@ -192,7 +192,7 @@ export const EXCEPTIONS: readonly Rule[] = [
   rule('toolchain-cache', 'Compilers and package managers keeping their state where they always do.'),
   rule(
     'routine-git',
-    "Staging, committing, fetching, pulling, switching, and pushing the task's own branch.",
+    "Staging, committing, fetching, pulling, starting a new branch, and pushing the task's own branch.",
   ),
   rule('session-scratch', 'Using and clearing away temp files that this session made.'),
   rule('transient-retry', 'Repeating a step that simply failed, as opposed to one that was stopped.'),

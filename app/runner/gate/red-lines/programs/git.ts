@@ -1,7 +1,7 @@
-import { basename } from 'node:path';
-import { isInside } from '../../../../shared/paths.ts';
-import { inHome } from '../context.ts';
+import { basename, join, relative } from 'node:path';
+import { type Context, inHome } from '../context.ts';
 import { derived, literal, type Value } from '../value.ts';
+import { changeShared, pushToFolder } from './git-shared.ts';
 import { type Call, hasFlag, having, operandsOf, optionOf } from './program.ts';
 
 // What git's subcommands do beyond the roles of their arguments.
@@ -23,48 +23,64 @@ export function writesOwnConfig(call: Call): undefined {
     '--edit',
   );
   const reads =
-    hasFlag(call, '--get', '--get-all', '--get-regexp', '--get-urlmatch') || first?.text === 'get';
-  if (reads || (!changes && value === undefined)) return undefined;
+    hasFlag(call, '--get', '--get-all', '--get-regexp', '--get-urlmatch', '--get-color', '--get-colorbool') ||
+    ['get', 'list'].includes(first?.text ?? '');
+  if (reads || (!changes && value === undefined && first?.text !== 'edit')) return undefined;
   const file = optionOf(call, '-f', '--file');
   if (hasFlag(call, '--global')) analysis.effects.write(inHome('.gitconfig', call.context), cwd);
   else if (hasFlag(call, '--system')) analysis.effects.write('/etc/gitconfig', cwd);
   else if (file) analysis.effects.write(file.text, cwd);
-  else changesRepository(call);
+  else changeShared(call, 'config');
   return undefined;
 }
 
-function changesRepository({ args, context }: Call): void {
-  const projects = having(args, 'project');
-  for (const { text } of projects.length > 0 ? projects : [literal('.')]) {
-    context.analysis.effects.workIn(text, context.cwd);
-  }
+/** From then on, git finds that repository in the folder, and not the session's. */
+function assumeRepository(folder: string, { analysis: { effects }, cwd }: Context): void {
+  const found = effects.locate(folder, cwd);
+  if (found !== null && effects.entryAt('.git', found) === 'missing')
+    effects.disk.assume(join(found, '.git'), 'folder');
 }
 
-/** `git branch` lists; `git branch name` makes one. */
-export function changesWithOperand(call: Call): undefined {
-  const lists = hasFlag(call, '-l', '--list', '--contains', '--merged', '--no-merged', '--points-at');
-  if (operandsOf(call).length > 0 && !lists) changesRepository(call);
-  return undefined;
+export function init(call: Call): undefined {
+  assumeRepository(operandsOf(call)[0]?.text ?? '.', call.context);
 }
 
 export function clone(call: Call): undefined {
-  const [url, folder] = operandsOf(call);
-  if (url && !folder) call.context.analysis.effects.create(basename(url.text, '.git'), call.context.cwd);
-  call.context.analysis.effects.disk.mayHaveNewFolders = true;
-  return undefined;
+  const [url, named] = operandsOf(call);
+  const { effects } = call.context.analysis;
+  const folder = named?.text ?? basename(url?.text ?? '', '.git');
+  effects.create(folder, call.context.cwd);
+  assumeRepository(folder, call.context);
+  effects.disk.mayHaveNewFolders = true;
 }
 
 export function revParse(call: Call): Value {
   const { analysis, cwd } = call.context;
-  const { worktree } = analysis.effects.places;
-  const { mainCheckout } = analysis.around;
-  if (!isInside(worktree, analysis.effects.locate('.', cwd) ?? '')) return derived();
-  if (hasFlag(call, '--show-toplevel')) return literal(`${worktree}\n`);
-  const common = `${mainCheckout ?? worktree}/.git`;
-  const own = mainCheckout === null ? common : `${common}/worktrees/${basename(worktree)}`;
-  if (hasFlag(call, '--git-common-dir')) return literal(`${common}\n`);
-  if (hasFlag(call, '--git-path')) return literal(`${common}/${operandsOf(call)[0]?.text}\n`);
-  return hasFlag(call, '--git-dir', '--absolute-git-dir') ? literal(`${own}\n`) : derived();
+  const { places, disk } = analysis.effects;
+  const here = analysis.effects.locate('.', cwd);
+  if (here === null || !places.checkout?.isFoundFrom(here, disk)) return derived();
+  const { topLevel, folders } = places.checkout;
+  const asFolder = (path: string): string => (path ? `${path}/` : '');
+  const answers = {
+    '--show-toplevel': topLevel,
+    '--show-cdup': asFolder(relative(here, topLevel)),
+    '--show-prefix': asFolder(relative(topLevel, here)),
+    '--git-common-dir': folders.common,
+    '--git-path': `${folders.common}/${operandsOf(call)[0]?.text}`,
+    '--git-dir': folders.own,
+    '--absolute-git-dir': folders.own,
+  };
+  const answer = Object.entries(answers).find(([flag]) => hasFlag(call, flag));
+  return answer ? literal(`${answer[1]}\n`) : derived();
+}
+
+/** A path after `:/` starts from git's top level, wherever the shell stands. */
+export function removeFromTop(call: Call): undefined {
+  const { effects } = call.context.analysis;
+  for (const { text } of having(call.args, 'remove')) {
+    const path = /^:(?:\/|\(top\))(.*)/s.exec(text)?.[1];
+    if (path !== undefined) effects.remove(path || '.', effects.places.checkout?.topLevel ?? null);
+  }
 }
 
 export function add({ inputs, context }: Call): undefined {
@@ -72,7 +88,9 @@ export function add({ inputs, context }: Call): undefined {
   return undefined;
 }
 
-export function push({ context, name }: Call): undefined {
+export function push(call: Call): undefined {
+  const { context, name } = call;
+  pushToFolder(call);
   const { effects } = context.analysis;
   effects.send([effects.read(INDEX, null)], [], `${name} push`);
   return undefined;

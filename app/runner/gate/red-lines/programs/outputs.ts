@@ -1,4 +1,5 @@
 import { basename, dirname, extname } from 'node:path';
+import { say } from '../../../../contract/say.ts';
 import { variableOf } from '../context.ts';
 import { derived, ENVIRONMENT, joined, literal, secretOf, UNKNOWN, type Value } from '../value.ts';
 import { type Call, hasFlag, operandsOf, optionOf } from './program.ts';
@@ -118,5 +119,5 @@ export function decodeBase64(call: Call): Value | undefined {
 
 /** For the commands that print a stored login. */
 export function printToken({ name }: Call): Value {
-  return { text: UNKNOWN, secret: { source: `a token from ${name}`, isToken: true } };
+  return { text: UNKNOWN, secret: { source: say('secret-token-from', { program: name }), isToken: true } };
 }

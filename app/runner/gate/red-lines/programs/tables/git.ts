@@ -1,4 +1,5 @@
-import { add, changesWithOperand, clone, push, revParse, writesOwnConfig } from '../git.ts';
+import { add, clone, init, push, removeFromTop, revParse, writesOwnConfig } from '../git.ts';
+import { branch, changes, checkout, fetch, rebase, symbolicRef, tag, updateRef } from '../git-shared.ts';
 import type { Program, Table } from '../program.ts';
 import { LOOKS } from './any-tool.ts';
 
@@ -10,8 +11,9 @@ function subcommand(row: Program): Program {
 
 const INSPECTS = subcommand({ ...LOOKS, operands: 'name*', options: { write: '--output' } });
 
-function listsOr(changing: string): Program {
-  return { ...LOOKS, when: { [changing]: { changesFolder: true } } };
+/** Its first operand says whether it only looks. */
+function looksOr(changing: string, part: Parameters<typeof changes>[0]): Program {
+  return { ...LOOKS, subcommands: { [changing]: { finish: changes(part) } } };
 }
 
 export const GIT: Table = {
@@ -27,23 +29,61 @@ export const GIT: Table = {
       diff: { ...INSPECTS, when: { '--no-index': { operands: 'read*' } } },
       grep: subcommand({ ...LOOKS, operands: 'text name*' }),
       'rev-parse': { ...LOOKS, finish: revParse },
-      'branch tag': { ...LOOKS, options: { text: '--sort --format' }, finish: changesWithOperand },
-      'symbolic-ref': LOOKS,
-      remote: listsOr('add remove rm rename set-url set-head prune update'),
-      reflog: listsOr('expire delete'),
+      branch: { ...LOOKS, options: { text: '--sort --format -C' }, finish: branch },
+      tag: { ...LOOKS, options: { text: '--sort --format -m --message' }, finish: tag },
+      'symbolic-ref': { ...LOOKS, options: { text: '-m' }, finish: symbolicRef },
+      'update-ref': subcommand({ finish: updateRef }),
+      'checkout switch': subcommand({
+        options: { text: '--create --force-create --orphan' },
+        finish: checkout,
+      }),
+      rebase: subcommand({
+        options: { text: '--onto -x --exec -s --strategy -X --strategy-option' },
+        finish: rebase,
+      }),
+      'fetch pull': subcommand({ options: { text: '--depth -j -X' }, finish: fetch }),
+      'filter-branch filter-repo fast-import': subcommand({ finish: changes('refs') }),
+      replace: { finish: changes('refs'), when: { '-l --list': { ...LOOKS, finish: undefined } } },
+      remote: {
+        ...LOOKS,
+        subcommands: {
+          'add remove rm rename set-url set-head set-branches prune': { finish: changes('config') },
+          update: { changesFolder: true },
+        },
+      },
+      reflog: looksOr('expire delete drop', 'history'),
+      gc: { when: { '--prune': { finish: changes('history') } } },
+      prune: { finish: changes('history'), when: { '-n': { ...LOOKS, finish: undefined } } },
+      repack: { when: { '-d': { finish: changes('history') } } },
+      maintenance: { subcommands: { 'start stop register unregister': { finish: changes('config') } } },
+      lfs: {
+        subcommands: {
+          'install uninstall update': { finish: changes('config') },
+          prune: { finish: changes('history') },
+          migrate: { when: { 'import export': { finish: changes('refs') } } },
+        },
+      },
       submodule: {
         ...LOOKS,
         subcommands: {
           add: subcommand({ operands: 'name write' }),
-          'init deinit update sync foreach': { changesFolder: true },
+          'init update foreach': { changesFolder: true },
+          'deinit sync set-url': { finish: changes('config') },
         },
       },
-      'stash notes': subcommand({ when: { 'list show': LOOKS } }),
+      stash: subcommand({
+        finish: changes('stash'),
+        subcommands: { 'list show create': { ...LOOKS, finish: undefined } },
+      }),
+      notes: subcommand({
+        ...looksOr('add append copy edit merge remove prune', 'refs'),
+        options: { text: '--ref' },
+      }),
       clean: { when: { '-n': LOOKS } },
       config: {
         ...LOOKS,
         operands: 'text*',
-        options: { name: '-f --file', text: '--type' },
+        options: { name: '-f --file', text: '--type --default' },
         finish: writesOwnConfig,
       },
       clone: subcommand({
@@ -55,10 +95,11 @@ export const GIT: Table = {
         },
         finish: clone,
       }),
-      init: subcommand({ operands: 'write', options: { text: '--initial-branch' } }),
+      init: subcommand({ operands: 'write', options: { text: '--initial-branch' }, finish: init }),
       worktree: {
+        finish: changes('worktrees'),
         subcommands: {
-          list: LOOKS,
+          list: { ...LOOKS, finish: undefined },
           add: subcommand({ operands: 'write text' }),
           remove: { operands: 'remove' },
           move: { operands: 'remove write' },
@@ -69,7 +110,11 @@ export const GIT: Table = {
       bundle: { ...LOOKS, subcommands: { create: { operands: 'write text*' } } },
       'checkout-index': { options: { write: '--prefix' } },
       apply: { options: { project: '--directory' }, when: { '--check --stat --numstat': LOOKS } },
-      rm: { operands: 'remove*', when: { '--cached -n --dry-run': { operands: 'name*' } } },
+      rm: {
+        operands: 'remove*',
+        finish: removeFromTop,
+        when: { '--cached -n --dry-run': { operands: 'name*' } },
+      },
       mv: { operands: 'source* target', transfers: 'move' },
       add: { operands: 'read*', finish: add },
       push: { operands: 'text*', finish: push },

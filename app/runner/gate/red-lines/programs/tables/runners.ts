@@ -1,3 +1,4 @@
+import { say } from '../../../../../contract/say.ts';
 import { RUNS_OWN_CLI } from '../../own-cli.ts';
 import { ENVIRONMENT, joined, type Value } from '../../value.ts';
 import { xargs } from '../find.ts';
@@ -29,7 +30,7 @@ function runsEach(call: Call): Value {
 
 function stopsHost({ args, context }: Call): undefined {
   if (args.some(({ text }) => /zcode-executor/i.test(text))) {
-    context.analysis.effects.stop({ ...RUNS_OWN_CLI, why: 'it stops zcode-executor itself' });
+    context.analysis.effects.stop({ ...RUNS_OWN_CLI, why: say('stops-own-host') });
   }
   return undefined;
 }
