@@ -7,6 +7,7 @@ import { ensureDependencies } from './lib/dependencies.mjs';
 import { whyNoDesktop } from './lib/desktop-needs.mjs';
 import { ensureElectron } from './lib/electron.mjs';
 import { mustRun, run } from './lib/run.mjs';
+import { whyNoSandbox } from './lib/sandbox-needs.mjs';
 
 const reports = mkdtempSync(join(tmpdir(), 'test-reports-'));
 process.on('exit', () => rmSync(reports, { recursive: true, force: true }));
@@ -60,6 +61,8 @@ const [passed, failed, skipped] = ['passed', 'failed', 'skipped'].map((key) =>
 
 const problem = whyNoDesktop();
 if (problem) announceSkip('DESKTOP', problem, 'npm run setup:desktop');
+const unconfinable = process.platform !== 'win32' && whyNoSandbox();
+if (unconfinable) announceSkip('SANDBOX', unconfinable, 'see docs/sandbox.md');
 if (!claudeCode)
   announceSkip(
     'CLAUDE CODE',

@@ -16,6 +16,7 @@ import { TicketPoller } from './funding/offpeak/poller.ts';
 import { sleep } from './funding/offpeak/sleep.ts';
 import { upgradeEntry } from './journal/older-formats.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
+import { Trees } from './sandbox/trees.ts';
 import { CallerEnvs } from './sessions/caller-envs.ts';
 import type { Runtime } from './sessions/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
@@ -24,6 +25,7 @@ import { PRIVATE_FILE } from './store/files.ts';
 import { Registry } from './store/registry.ts';
 import { UnfinishedList } from './store/unfinished.ts';
 import { Launcher } from './zcode/launcher.ts';
+import { proxySettingOf } from './zcode/proxy-setting.ts';
 import type { Wiretap } from './zcode/wiretap.ts';
 
 const SCHEMAS: { [M in Method]: z.ZodType<Params<M>> } = PARAMS;
@@ -52,6 +54,7 @@ export class Runner {
   ) {
     const secrets = new Secrets();
     const report = (problem: string): void => this.report(problem);
+    const trees = new Trees(dataDir, report);
     const runtime: Runtime = {
       dataDir,
       socketPath: info.socket,
@@ -59,8 +62,8 @@ export class Runner {
       secrets,
       registry: new Registry(dataDir, upgradeEntry),
       unfinished: new UnfinishedList(dataDir),
-      launcher: new Launcher(dataDir, secrets, report, tap),
-      sandbox: new Sandbox(dataDir, report),
+      launcher: new Launcher(trees, secrets, tap),
+      sandbox: new Sandbox(dataDir, trees, proxySettingOf),
       ticketPoller: new TicketPoller(sleep),
       envs: new CallerEnvs(),
       worktrees: new WorktreeLocks(),

@@ -16,7 +16,8 @@ export interface Run {
   cwd: string;
   env: Env;
   signal?: AbortSignal | undefined;
-  onOutput(chunk: Buffer): void;
+  /** Returns a promise to hold further output back. */
+  onOutput(chunk: Buffer): unknown;
 }
 
 function start([program, ...args]: Argv, { cwd, env }: Run): ChildProcess {
@@ -42,8 +43,15 @@ export async function runGuarded(argv: Argv, run: Run): Promise<number | null> {
   const child = start(argv, run);
   const endGroup = (): Promise<void> | undefined =>
     child.pid === undefined ? undefined : signalGroup(child.pid, 'SIGKILL');
-  child.stdout?.on('data', run.onOutput);
-  child.stderr?.on('data', run.onOutput);
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.on('data', (chunk) => {
+      const taken = run.onOutput(chunk);
+      // Once it has ended, only what the pipe holds is left.
+      if (!(taken instanceof Promise) || child.exitCode !== null) return;
+      stream.pause();
+      taken.then(() => stream.resume());
+    });
+  }
   const closed = new Promise((resolve) => child.once('close', resolve));
   run.signal?.addEventListener('abort', endGroup);
   try {

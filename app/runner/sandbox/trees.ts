@@ -1,46 +1,88 @@
+import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { promisify } from 'node:util';
 import { messageOf } from '../../contract/errors.ts';
-import { makePrivateFolder, PRIVATE_FILE } from '../store/files.ts';
-import { killMarked, TREE_MARKER } from './process-tree.ts';
+import { listFolder, makePrivateFolder, PRIVATE_FILE, readText } from '../store/files.ts';
+import { Descendants } from './descendants.ts';
+import { TREE_MARKER } from './process-tree.ts';
 
 /** Processes that carry one mark, and a private folder for them. */
 export interface Tree {
   mark: { [TREE_MARKER]: string };
   folder: string;
+  /** Its note in the data folder. */
+  record: string;
+  /** From now on, also finds descendants that clear their environment. */
+  watch(): void;
+  /** Records its descendants, while they can still be told by their parent. */
+  look(): Promise<void>;
   kill(): Promise<void>;
-  /** Kills them and deletes the folder. Never rejects: the record then stays, for the next host. */
+  /** Kills them and deletes the folder, once. Never rejects: the record then stays, for the next host. */
   end(): Promise<void>;
+}
+
+function folderName(token: string): string {
+  return `zcode-executor-${token}`;
+}
+
+async function removeFolder(folder: string): Promise<void> {
+  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 2 });
+  // A command may have left a folder read-only.
+  await remove().catch(() => promisify(execFile)('/bin/chmod', ['-R', 'u+rwx', folder]).then(remove));
 }
 
 /** Notes each tree in `processes/`, so that a host which follows a crash can end it. */
 export class Trees {
   readonly #records: string;
+  readonly #descendants: Descendants;
   readonly #report: (problem: string) => void;
 
   constructor(dataDir: string, report: (problem: string) => void) {
     this.#records = join(dataDir, 'processes');
+    this.#descendants = new Descendants(this.#records);
     this.#report = report;
   }
 
-  open(): Tree {
+  /** Ends what an earlier host left running, and deletes its key files. */
+  async endLeftovers(): Promise<void> {
+    makePrivateFolder(this.#records);
+    const tokens = (listFolder(this.#records) ?? []).filter((name) => /^[0-9a-f]{32}$/.test(name));
+    await Promise.all(tokens.map((token) => this.#clear(token)));
+  }
+
+  open(parent: string = tmpdir()): Tree {
     const token = randomBytes(16).toString('hex');
     const record = join(this.#records, token);
-    const folder = join(tmpdir(), `zcode-executor-${token}`);
-    makePrivateFolder(this.#records);
+    const folder = join(realpathSync.native(parent), folderName(token));
+    mkdirSync(this.#records, { recursive: true, mode: 0o700 });
     writeFileSync(record, folder, { mode: PRIVATE_FILE });
     mkdirSync(folder, { mode: 0o700 });
-    const kill = (): Promise<void> => killMarked(token);
-    const end = async (): Promise<void> => {
-      try {
-        await kill().finally(() => rmSync(folder, { recursive: true, force: true }));
-        rmSync(record, { force: true });
-      } catch (error) {
-        this.#report(`could not clear up after ${record}: ${messageOf(error)}`);
-      }
+    let ended: Promise<void> | undefined;
+    return {
+      mark: { [TREE_MARKER]: token },
+      folder,
+      record,
+      watch: () => this.#descendants.watch(token),
+      look: () => this.#descendants.look(),
+      kill: () => this.#descendants.kill(token),
+      end: () => (ended ??= this.#clear(token, folder)),
     };
-    return { mark: { [TREE_MARKER]: token }, folder, kill, end };
+  }
+
+  async #clear(token: string, knownFolder?: string): Promise<void> {
+    const record = join(this.#records, token);
+    try {
+      await this.#descendants.kill(token).finally(async () => {
+        const folder = knownFolder ?? readText(record) ?? '';
+        if (basename(folder) === folderName(token)) await removeFolder(folder);
+      });
+      rmSync(record, { force: true });
+    } catch (error) {
+      this.#report(`could not clear up after the processes of ${record}: ${messageOf(error)}`);
+    }
   }
 }

@@ -10,6 +10,7 @@ export async function runUnconfined(
   script: Script,
 ): Promise<ScriptEnd> {
   const tree = trees.open();
+  tree.watch();
   try {
     const exitCode = await runGuarded(strictShell(script.text), {
       ...script,

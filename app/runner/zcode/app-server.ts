@@ -5,10 +5,10 @@ import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import type { Env } from '../../shared/paths.ts';
 import { within } from '../base/awake-timer.ts';
+import type { Argv } from '../base/confinement.ts';
 import { deferred } from '../base/deferred.ts';
 import type { Secrets } from '../base/secrets.ts';
 import { signalGroup } from '../sandbox/process-tree.ts';
-import type { ZcodeInstall } from './install.ts';
 import { Rpc, type RpcDelegate, RpcError, ZcodeLostError } from './rpc.ts';
 
 const START_LIMIT_MS = 120_000;
@@ -38,7 +38,7 @@ const FIXED_REPLIES = new Map<string, object>([
 export type AppServerDelegate = Partial<Pick<RpcDelegate, 'onNotification' | 'onRequest'>>;
 
 interface AppServerOptions {
-  install: ZcodeInstall;
+  argv: Argv;
   cwd: string;
   env: Env;
   delegate: AppServerDelegate | undefined;
@@ -64,7 +64,8 @@ export class AppServer {
   #closed: Promise<void> | null = null;
 
   constructor(options: AppServerOptions) {
-    const { install, cwd, env, delegate } = options;
+    const { cwd, env, delegate } = options;
+    const [program, ...args] = options.argv;
     const lost = deferred<Error>();
     const lose = (error: Error): void => {
       this.rpc.fail(error);
@@ -72,7 +73,7 @@ export class AppServer {
     };
     this.#options = options;
     this.lost = lost.promise;
-    this.#child = spawn(install.runtime, [install.script, 'app-server', '--stdio'], {
+    this.#child = spawn(program, args, {
       cwd,
       env,
       // Its own process group, so that the whole tree can be signalled.

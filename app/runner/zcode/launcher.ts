@@ -1,18 +1,15 @@
-import { randomBytes } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import { messageOf } from '../../contract/errors.ts';
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Env } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import { within } from '../base/awake-timer.ts';
 import { whenAborted } from '../base/deferred.ts';
 import { passwordsIn } from '../base/env-credentials.ts';
 import type { Secrets } from '../base/secrets.ts';
-import { Descendants } from '../sandbox/descendants.ts';
-import { TREE_MARKER } from '../sandbox/process-tree.ts';
-import { listFolder, makePrivateFolder, PRIVATE_FILE, readText } from '../store/files.ts';
+import type { Enclosure, Fenced } from '../sandbox/enclosure.ts';
+import type { Trees } from '../sandbox/trees.ts';
 import { AppServer, type AppServerDelegate } from './app-server.ts';
+import { ownFilesOf } from './own-files.ts';
 import type { ModelAccess } from './providers/choose.ts';
 import { proxySettingOf } from './proxy-setting.ts';
 import type { Wiretap } from './wiretap.ts';
@@ -28,37 +25,28 @@ export interface Launch {
   env: Env;
   /** From `config.json`. */
   passEnv?: readonly string[];
+  /** Without one, ZCode and its commands run unconfined. */
+  enclosure?: Enclosure | null;
   delegate?: AppServerDelegate;
   signal?: AbortSignal;
 }
 
-function keyFolderName(token: string): string {
-  return `zcode-executor-${token}`;
-}
-
-/** Starts app-servers, and notes each in `processes/` so that a host which follows a crash can end it. */
+/** Starts app-servers. */
 export class Launcher {
-  readonly #records: string;
+  readonly #trees: Trees;
   readonly #secrets: Secrets;
-  readonly #report: (problem: string) => void;
   readonly #running = new Set<AppServer>();
-  readonly #descendants: Descendants;
   readonly #tap: Wiretap | undefined;
   #firstReady: Promise<unknown> | null = null;
 
-  constructor(dataDir: string, secrets: Secrets, report: (problem: string) => void, tap?: Wiretap) {
+  constructor(trees: Trees, secrets: Secrets, tap?: Wiretap) {
     this.#tap = tap;
-    this.#records = join(dataDir, 'processes');
-    this.#descendants = new Descendants(this.#records);
+    this.#trees = trees;
     this.#secrets = secrets;
-    this.#report = report;
   }
 
-  /** Ends what an earlier host left running, and deletes its key files. */
-  async endLeftovers(): Promise<void> {
-    makePrivateFolder(this.#records);
-    const tokens = (listFolder(this.#records) ?? []).filter((name) => /^[0-9a-f]{32}$/.test(name));
-    await Promise.all(tokens.map((token) => this.#clear(token)));
+  endLeftovers(): Promise<void> {
+    return this.#trees.endLeftovers();
   }
 
   async closeAll(): Promise<void> {
@@ -66,52 +54,41 @@ export class Launcher {
   }
 
   /** The caller awaits `ready()`, and always `close()`. */
-  async start({ access, cwd, env, passEnv = [], delegate, signal }: Launch): Promise<AppServer> {
+  async start({ access, cwd, env, passEnv = [], enclosure, delegate, signal }: Launch): Promise<AppServer> {
     // The first process after an upgrade migrates ZCode's database, and must do so alone.
     if (this.#firstReady) await Promise.race([this.#firstReady, ...(signal ? [whenAborted(signal)] : [])]);
     signal?.throwIfAborted();
+    const { install } = access;
     const agent = agentEnv(env, { cwd, passEnv });
     const proxy = proxySettingOf(env);
     this.#secrets.add(...access.secrets, ...agent.secrets, ...passwordsIn(proxy.url ?? ''));
-    const token = randomBytes(16).toString('hex');
-    const keyFolder = join(tmpdir(), keyFolderName(token));
+    const tree = enclosure?.tree ?? this.#trees.open();
     try {
-      writeFileSync(join(this.#records, token), keyFolder, { mode: PRIVATE_FILE });
+      const keyFolder = join(tree.folder, 'zcode');
       mkdirSync(keyFolder, { mode: 0o700 });
+      const bare: Fenced = {
+        argv: [install.runtime, install.script, 'app-server', '--stdio'],
+        env: { ...agent.env, ...zcodeVariables(access, proxy, keyFolder), ...tree.mark },
+      };
       const server: AppServer = new AppServer({
-        install: access.install,
+        ...(enclosure?.fence(bare, cwd, ownFilesOf(install, bare.env, keyFolder)) ?? bare),
         cwd,
-        env: { ...agent.env, ...zcodeVariables(access, proxy, keyFolder), [TREE_MARKER]: token },
         delegate: this.#tap?.around(delegate) ?? delegate,
         secrets: this.#secrets,
-        noteTree: () => this.#descendants.look(),
-        killTree: () => this.#descendants.kill(token),
+        noteTree: tree.look,
+        killTree: tree.kill,
         cleanUp: async () => {
-          await this.#clear(token, keyFolder);
+          await tree.end();
           this.#running.delete(server);
         },
       });
       this.#running.add(server);
-      this.#descendants.watch(token);
+      tree.watch();
       this.#firstReady ??= within(HEAD_START_MS, server.ready()).catch(() => {});
       return server;
     } catch (error) {
-      await this.#clear(token, keyFolder);
+      await tree.end();
       throw error;
-    }
-  }
-
-  /** Never rejects, since a finished turn must keep its result. The record then stays, for the next host. */
-  async #clear(token: string, knownKeyFolder?: string): Promise<void> {
-    const record = join(this.#records, token);
-    try {
-      await this.#descendants.kill(token).finally(() => {
-        const keyFolder = knownKeyFolder ?? readText(record) ?? '';
-        if (basename(keyFolder) === keyFolderName(token)) rmSync(keyFolder, { recursive: true, force: true });
-      });
-      rmSync(record, { force: true });
-    } catch (error) {
-      this.#report(`could not clear up after the ZCode of ${record}: ${messageOf(error)}`);
     }
   }
 }

@@ -1,21 +1,7 @@
 import { sep } from 'node:path';
-import { words } from './name-lists.ts';
+import { HOME_STORES, STORES } from '../../base/credential-stores.ts';
 import { MAX_NAME_CHARS } from './resolve-path.ts';
 
-/** Files and folders that hold credentials wherever they are. */
-const STORES = words(`
-  .ssh .aws .azure .gnupg .kube .password-store .netrc _netrc .git-credentials .pgpass .my.cnf .pypirc .npmrc
-  .vault-token .s3cfg .boto .htpasswd .envrc .dev.vars .docker/config.json .cargo/credentials
-  .cargo/credentials.toml .gem/credentials .config/gh .config/gcloud .config/hub .config/rclone .config/op
-  .terraform.d .claude/.credentials.json .codex/auth.json .composer/auth.json library/keychains
-  etc/shadow etc/ssl/private run/secrets config/master.key
-`);
-
-/** These hold credentials only in the home folder, or hold one of the stores there. */
-const HOME_STORES = words(`
-  .zcode .claude.json .yarnrc.yml .m2/settings.xml .gradle/gradle.properties .local/share/keyrings
-  .bash_history .zsh_history .mozilla .config/google-chrome
-`);
 const HOME_HOLDERS = ['', '/.config', '/.docker', '/.claude', '/.codex', '/.cargo', '/library'];
 
 const SECRET_FILE =
