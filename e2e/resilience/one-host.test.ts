@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { API_VERSION } from '../../app/contract/version.ts';
 import { PROJECT_ROOT, writeFile } from '../support/files.ts';
 import { isAlive, Running } from '../support/processes.ts';
 import { until } from '../support/until.ts';
@@ -54,7 +55,7 @@ test('a send whose reply was lost is not delivered again when it is repeated', a
   const world = await testWorld();
   const id = await world.newSession();
   const call = {
-    apiVersion: 1,
+    apiVersion: API_VERSION,
     method: 'send',
     env: world.env,
     params: { id, dispatchId: 'd_once', text: 'go' },
@@ -89,7 +90,7 @@ test('a CLI of another API version is told what to do, and can still quit the ho
   const errorFor = async (apiVersion) =>
     (await rawCall(world, { apiVersion, method: 'list', params: {} })).error;
 
-  expect(await errorFor(2)).toMatchObject({
+  expect(await errorFor(API_VERSION + 1)).toMatchObject({
     code: 'api-version',
     message: expect.stringContaining('zcode-executor quit'),
   });
@@ -97,7 +98,7 @@ test('a CLI of another API version is told what to do, and can still quit the ho
     code: 'api-version',
     message: expect.stringContaining('Update the command'),
   });
-  await rawCall(world, { apiVersion: 2, method: 'quit', params: {} });
+  await rawCall(world, { apiVersion: API_VERSION + 1, method: 'quit', params: {} });
   await until(() => !isAlive(host));
 });
 

@@ -9,12 +9,12 @@ import { type AccountProvider, entitle, NotAcknowledgedError } from '../../zcode
 import { delegateFor } from '../../zcode/agent-delegate.ts';
 import type { AgentEvent, TurnFailure } from '../../zcode/agent-events.ts';
 import { Conversation } from '../../zcode/conversation.ts';
+import { offPeakSendParams } from '../../zcode/offpeak-turn.ts';
 import { type Catalog, noProviderError } from '../../zcode/providers/catalog.ts';
 import { reasoningLevelFor, usableModels } from '../../zcode/providers/tiers.ts';
 import { RpcError } from '../../zcode/rpc.ts';
 import { type Probe, withScratchServer } from '../../zcode/scratch-server.ts';
 import type { Credentials } from './client.ts';
-import { offPeakSendParams } from './turn.ts';
 
 /** Well formed, and nobody's. */
 export const FAKE_TICKET = '1000000000000000000';

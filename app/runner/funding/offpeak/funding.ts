@@ -4,6 +4,7 @@ import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { entitle } from '../../zcode/account-provider.ts';
 import type { TurnFailure } from '../../zcode/agent-events.ts';
+import { isLostTicket, offPeakSendParams } from '../../zcode/offpeak-turn.ts';
 import type { ModelAccess } from '../../zcode/providers/choose.ts';
 import type { Rpc } from '../../zcode/rpc.ts';
 import type { Funding } from '../funding.ts';
@@ -15,7 +16,6 @@ import type { TakenTicket } from './replies.ts';
 import { ledgerOf, offPeakOf, settlerOf, unsettledWarnings } from './session-ledger.ts';
 import { sleep } from './sleep.ts';
 import { TicketHolder } from './ticket-holder.ts';
-import { isLostTicket, offPeakSendParams } from './turn.ts';
 
 /** What the send that took the first ticket already knows. */
 interface Admitted {

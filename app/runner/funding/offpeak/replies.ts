@@ -28,8 +28,6 @@ export class OffPeakError extends SaidError {
   }
 }
 
-export const SEND_ORDINARILY = 'send without --offpeak to use plan quota';
-
 export function unavailable(details: FailureDetails): OffPeakError {
   const message = say('offpeak-unavailable', { actual: details.actual });
   return new OffPeakError('unavailable', message, details);

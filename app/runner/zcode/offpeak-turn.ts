@@ -1,7 +1,6 @@
-import { type AccountProvider, turnOn } from '../../zcode/account-provider.ts';
-import type { TurnFailure } from '../../zcode/agent-events.ts';
-import { deniedTools } from '../../zcode/conversation.ts';
-import type { Credentials } from './client.ts';
+import { type AccountProvider, turnOn } from './account-provider.ts';
+import type { TurnFailure } from './agent-events.ts';
+import { deniedTools } from './conversation.ts';
 
 const LOST_TICKET_CODES = new Set(['3102', '3104', '3001']);
 /** ZCode can replace the code by a generic one, but keeps this. */
@@ -10,7 +9,7 @@ const EXPIRED_PREFIX = 'off-peak-ticket-expired:';
 export interface OffPeakTurn {
   provider: AccountProvider;
   model: { modelId: string; reasoningLevel: string };
-  credentials: Credentials;
+  credentials: { jwt: string; planKey: string };
   offPeakId: string;
   ticketId: string;
   runType: 'init' | 'resume';
