@@ -4,10 +4,11 @@ import type { DoctorReport, HostInfo, ModelListing } from './doctor.ts';
 import type { LiveProgress, LiveResult } from './live-check.ts';
 import type { Message } from './message.ts';
 import type { OffPeakHealth, Quota } from './offpeak.ts';
-import { type AnswerReceipt, QuestionAnswer } from './requests.ts';
+import { type AnswerReceipt, QuestionAnswer, type ReplacedFile } from './requests.ts';
 import type { Progress, SendReceipt, WaitResult } from './results.ts';
 import {
   FundingKind,
+  type RowDetail,
   type SessionEntry,
   type SessionRow,
   type SessionSnapshot,
@@ -15,6 +16,7 @@ import {
   type TimelineEntry,
   type TimelinePage,
   type WatchEvent,
+  type WholeReply,
 } from './sessions.ts';
 
 const none = z.strictObject({});
@@ -55,6 +57,8 @@ export const PARAMS = {
     timeoutSec: count.optional(),
     /** Join the running turn. When there is none, it is an ordinary send. */
     steer: z.boolean().optional(),
+    /** Join this dispatch or be refused: the message is never queued. */
+    steerInto: dispatchId.optional(),
     /** Who pays for a turn of its own: the session's plan, unless it says otherwise. */
     funding: FundingKind.optional(),
   }),
@@ -84,6 +88,11 @@ export const PARAMS = {
   /** Pushes the whole audit trail, oldest first, in batches. */
   log: session,
   timeline: session.extend({ before: z.int().nonnegative().optional(), limit: count }),
+  rowDetail: session.extend({ key: z.int().nonnegative() }),
+  reply: session,
+  replacedFile: session.extend({ requestId: z.string() }),
+  /** Tries again to give back the off-peak tickets that ended dispatches could not. */
+  settleTickets: session,
   /** The worktree against the session's first baseline. */
   changes: session,
   verifyPlan: session,
@@ -116,6 +125,10 @@ export interface Results {
   snapshot: SessionSnapshot;
   log: { id: string; sessionId: string | null };
   timeline: TimelinePage;
+  rowDetail: RowDetail;
+  reply: WholeReply;
+  replacedFile: ReplacedFile | null;
+  settleTickets: { warnings: Message[] };
   changes: { files: FilePatch[] };
   verifyPlan: VerifyPlan;
   recordVerify: null;

@@ -13,6 +13,8 @@ export const OffPeakRecord = z.object({
   ticketCount: z.number().default(1),
   phase: z.enum(['queued', 'ready', 'running', 'done']),
   position: z.number().nullable().default(null),
+  /** Since when the service has not answered, so that `position` may be old. */
+  unansweredSince: z.string().optional(),
   readyDeadline: time,
   activeDeadline: time,
   startedAt: time,

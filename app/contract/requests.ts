@@ -85,3 +85,9 @@ export interface AnswerReceipt {
   pendingKind: PendingRequest['kind'];
   eventType: string;
 }
+
+/** The file that a `Write` would replace. `text` is null if it is outside the worktree, binary or large. */
+export interface ReplacedFile {
+  bytes: number;
+  text: string | null;
+}

@@ -88,6 +88,14 @@ export interface SessionStatus extends SessionIdentity {
   offpeak: OffPeakRecord | null;
 }
 
+/** Over all of a session's dispatches. Time and files count those that have ended. */
+export interface SessionTotals {
+  workedMs: number;
+  tokens: number;
+  callsEnded: number;
+  files: number;
+}
+
 /** All that `watch` and the panel show of a session. Each one replaces the one before. */
 export interface SessionSnapshot extends SessionIdentity {
   title: string;
@@ -102,7 +110,8 @@ export interface SessionSnapshot extends SessionIdentity {
   /** The end of the latest message. */
   replyMarkdown: string | null;
   model: ModelActivity | null;
-  activeTool: { toolName: string; summary: string | null } | null;
+  /** One that has not `started` is with the gate. */
+  activeTool: { toolName: string; summary: string | null; started: boolean } | null;
   recentTools: { toolName: string; summary: string | null; ok: boolean }[];
   pendingDetail:
     | { kind: 'permission'; toolName: string; summary: string | null; reason: Message }
@@ -118,10 +127,15 @@ export interface SessionSnapshot extends SessionIdentity {
     startedAt: string | null;
   } | null;
   queue: number;
+  /** The messages behind `dispatch`, each cut at 200 characters. */
+  queued: { dispatchId: string; text: string }[];
   staleReason: Message | null;
   /** Oldest first. `reported` means that a waiting CLI has exited 5 with it. */
   requests: (PendingRequest & { reported: boolean })[];
   todos: Todo[];
+  totals: SessionTotals;
+  /** Edits that are on disk, and that no review or person has cleared. */
+  unclearedEdits: number;
   /** Of the unfinished dispatch so far, else of the last turn. */
   totalTokens: number | null;
   offpeak: OffPeakRecord | null;
@@ -150,14 +164,17 @@ export interface GateVerdict {
 
 /** One row of the audit trail. `key` is unique in its session and stays the same as the row is completed. */
 export type TimelineEntry = { key: number; at: string | null } & (
-  | { kind: 'dispatch'; text: string; task: string | null; resumed: boolean }
-  | { kind: 'steer'; text: string }
+  | { kind: 'dispatch'; text: string; task: string | null; hasTask: boolean; resumed: boolean }
+  | { kind: 'steer'; text: string; hasTask: boolean }
   | { kind: 'message'; markdown: string }
   | {
       kind: 'tool';
       toolName: string;
       summary: string | null;
       state: 'running' | 'ok' | 'failed' | 'denied';
+      /** Until then, `running` means that it waits for the gate, a person or its turn. */
+      started: boolean;
+      exitCode: number | null;
       /** Null when ZCode did not ask. */
       gate: GateVerdict | null;
       /** What a person did with it, and through which door. */
@@ -168,9 +185,9 @@ export type TimelineEntry = { key: number; at: string | null } & (
       } | null;
       ungated: boolean;
     }
-  | { kind: 'result'; outcome: Outcome; reason: Message | null }
-  /** Anything else that the host did; `event` is the event's type less `executor.`. */
-  | { kind: 'note'; event: string; detail: Message | null }
+  | { kind: 'result'; outcome: Outcome; reason: Message | null; unclearedEdits: number }
+  /** Anything else that the host did; `event` is the event's type less `executor.`, and `detail` is its `reason` with its ids. */
+  | { kind: 'note'; event: string; reason: Message | null; detail: Message | null }
 );
 
 export interface TimelinePage {
@@ -178,4 +195,21 @@ export interface TimelinePage {
   entries: TimelineEntry[];
   /** Pass as `before` for the page above; null at the top. */
   before: number | null;
+}
+
+/** What a row of the timeline leaves out. */
+export interface RowDetail {
+  input: Record<string, unknown> | null;
+  /** What the agent got back, and how many characters of its middle are left out. */
+  output: { text: string; omitted: number } | null;
+  taskText: string | null;
+}
+
+/** The agent's latest message, in the dispatch that began last. */
+export interface WholeReply {
+  markdown: string;
+  /** Its start is in the timeline alone. */
+  cut: boolean;
+  /** A later dispatch has ended without ever beginning. */
+  earlier: boolean;
 }

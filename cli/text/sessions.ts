@@ -98,7 +98,7 @@ function activityOf(session: Worded<SessionSnapshot>): string {
     return pending.kind === 'permission' ? toolCall(pending) : `asks: ${pending.questionTexts.join(' / ')}`;
   if (session.phase !== 'running') return session.staleReason ?? session.lastOutcome ?? '';
   if (session.offpeakQueue && offpeak) return `off-peak ${ticketProgress(offpeak)}`;
-  if (activeTool) return toolCall(activeTool);
+  if (activeTool) return `${activeTool.started ? '' : 'in review: '}${toolCall(activeTool)}`;
   if (session.model) return modelNews(session.model);
   return session.reply.length > 0 ? `│ ${session.reply.at(-1)}` : '';
 }

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { expect, test } from './fixture.ts';
 import { button, showTab } from './panel-helpers.ts';
 
-const check = (panel, title) => panel.getByRole('listitem').filter({ hasText: title });
+const check = (panel, title) =>
+  panel.getByRole('listitem').filter({ has: panel.getByText(title, { exact: true }) });
 
 test.describe('with no login', () => {
   test.use({ worldOptions: { login: 'none' } });
@@ -14,6 +15,10 @@ test.describe('with no login', () => {
     await expect(check(panel, 'ZCode App').getByRole('img', { name: 'OK' })).toBeVisible();
     await expect(check(panel, 'Plan or API key').getByRole('img', { name: 'Problem' })).toBeVisible();
     await expect(check(panel, 'Plan or API key')).toContainText('Sign in to ZCode');
+
+    await expect(check(panel, 'Connection and models')).toContainText(
+      'Not checked until “Plan or API key” passes.',
+    );
 
     world.logIn('upgraded');
     await button(panel, 'Check again').click();

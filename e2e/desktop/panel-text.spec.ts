@@ -29,16 +29,16 @@ test('markup, terminal escapes and bidirectional controls stay visible text in e
   await world.json(['send', await world.newSession(world.worktree, '--title', 'Odd \u202etitle'), 'go']);
   const panel = await app.openPanel();
 
-  for (const name of [/^Run a command/, /^Write a whole file/, /^Use a tool/, /^A question/])
+  for (const name of [/^Run a command/, /^Write a new file/, /^Use a tool/, /^A question/])
     await expect(card(panel, name)).toContainText(AS_SHOWN);
   await expect(card(panel, /^Run a command/)).toContainText('zero\\u{200b}width');
-  await expect(card(panel, /^Write a whole file/)).toContainText('a\\u202eb.txt');
+  await expect(card(panel, /^Write a new file/)).toContainText('a\\u202eb.txt');
   await expectOnlyText(panel);
 
   await panel.getByRole('radio', { name: AS_SHOWN }).check();
   await button(panel, 'Answer').click();
   await expect.poll(() => world.zcode.records('answer')[0]?.answers).toEqual({ [HOSTILE]: HOSTILE });
-  for (const name of [/^Run a command/, /^Write a whole file/, /^Use a tool/]) {
+  for (const name of [/^Run a command/, /^Write a new file/, /^Use a tool/]) {
     await button(card(panel, name), 'Deny').click();
     await expect(card(panel, name)).toBeHidden();
   }

@@ -18,6 +18,7 @@ export function FileName({ file }: { file: FileHead }): ReactNode {
     <>
       <span className="file-name grow">{path}</span>
       {status && status !== 'modified' && <span className="time">{t(`changes.${status}`)}</span>}
+      {file.whole && <span className="time">{t('changes.whole')}</span>}
       <LineCounts {...file} />
     </>
   );

@@ -17,7 +17,11 @@ export interface Hunk {
   lines: Line[];
 }
 
-export type FileHead = Pick<FilePatch, 'path' | 'added' | 'removed'> & Partial<Omit<FilePatch, 'patch'>>;
+export type FileHead = Pick<FilePatch, 'path' | 'added' | 'removed'> &
+  Partial<Omit<FilePatch, 'patch'>> & {
+    /** These lines take the place of whatever the file held, which is not shown. */
+    whole?: boolean;
+  };
 
 export interface DiffFile extends FileHead {
   /** Null when it is binary, or too large to show. */
@@ -31,6 +35,10 @@ const MAX_EDIT_LENGTH = 1000;
 
 function linesOf(text: string): string[] {
   return text === '' ? [] : text.split('\n');
+}
+
+function linesOfFile(text: string): string[] {
+  return linesOf(text.replace(/\n$/, ''));
 }
 
 function toLine(kind: Line['kind'], raw: string, number?: number): Line {
@@ -58,12 +66,13 @@ export function fieldsOf(input: Record<string, unknown>): Field[] {
 function changeOf(
   toolName: string,
   input: Record<string, unknown>,
+  replaced = '',
 ): { lines: Line[]; used: string[] } | null {
   const { old_string: before, new_string: after, content } = input;
   if (toolName === 'Edit' && typeof before === 'string' && typeof after === 'string')
     return { lines: compare(linesOf(before), linesOf(after)), used: ['old_string', 'new_string'] };
   if (toolName === 'Write' && typeof content === 'string')
-    return { lines: compare([], linesOf(content.replace(/\n$/, ''))), used: ['content'] };
+    return { lines: compare(linesOfFile(replaced), linesOfFile(content)), used: ['content'] };
   return null;
 }
 
@@ -72,13 +81,20 @@ export function editedFile(
   toolName: string,
   input: Record<string, unknown>,
   path: string,
+  replaced?: string,
 ): { file: DiffFile; rest: Field[] } | null {
-  const change = changeOf(toolName, input);
+  const change = changeOf(toolName, input, replaced);
   if (!change) return null;
   const { lines, used } = change;
   const count = (kind: Line['kind']): number => lines.filter((line) => line.kind === kind).length;
   return {
-    file: { path, added: count('added'), removed: count('removed'), hunks: [{ heading: null, lines }] },
+    file: {
+      path,
+      whole: toolName === 'Write' && replaced === undefined,
+      added: count('added'),
+      removed: count('removed'),
+      hunks: [{ heading: null, lines }],
+    },
     rest: fieldsOf(input).filter(([name]) => name !== 'file_path' && !used.includes(name)),
   };
 }
@@ -87,7 +103,7 @@ function hunksOf(patch: string): Hunk[] {
   const hunks: Hunk[] = [];
   let lines: Line[] = [];
   let [oldNumber, newNumber] = [0, 0];
-  for (const raw of linesOf(patch.replace(/\n$/, ''))) {
+  for (const raw of linesOfFile(patch)) {
     const start = /^@@ -(\d+)\S* \+(\d+)/.exec(raw);
     const last = lines.at(-1);
     if (start) {

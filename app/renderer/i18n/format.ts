@@ -11,10 +11,6 @@ export function formatDuration(ms: number): string {
   return minutes > 0 ? t('time.minutes', { minutes, seconds }) : t('time.seconds', { seconds });
 }
 
-export function formatSpan(from: string | null | undefined, to: string | null | undefined): string | null {
-  return from && to ? formatDuration(Date.parse(to) - Date.parse(from)) : null;
-}
-
 export function formatAgo(at: string, now: number): string {
   const age = now - Date.parse(at);
   if (!(age >= MINUTE)) return t('time.justNow');
@@ -39,6 +35,12 @@ export function formatTokens(count: number | null): string | null {
   return count
     ? t('run.tokens', { amount: count.toLocaleString(currentLanguage(), { notation: 'compact' }) })
     : null;
+}
+
+export function formatBytes(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  const amount = (bytes / 1000 ** power).toLocaleString(currentLanguage(), { maximumFractionDigits: 1 });
+  return `${amount} ${['B', 'kB', 'MB', 'GB'][power]}`;
 }
 
 /** Joins the facts that are known into one quiet line. */

@@ -1,10 +1,14 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { LIMITS } from '../../contract/limits.ts';
 import type { OffPeakRecord, Quota } from '../../contract/offpeak.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
+import { UNKNOWN_TICKET } from '../../contract/unknown-ticket.ts';
 import { factLine, formatMoment } from '../i18n/format.ts';
 import { t, word } from '../i18n/translate.ts';
+import { callHost } from '../state/bridge.ts';
+import { useDraft } from '../state/drafts.ts';
 import { titleOf, waitsForTicket } from '../state/sessions.ts';
+import { useAction } from '../state/use-action.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -33,6 +37,11 @@ export function TicketLine({ record }: { record: OffPeakRecord }): ReactNode {
           <Countdown until={deadline} />
         </>
       )}
+      {record.phase === 'queued' && record.unansweredSince && (
+        <span className="unanswered" data-tone="warn">
+          {t('offpeak.unanswered', { time: formatMoment(record.unansweredSince) })}
+        </span>
+      )}
     </p>
   );
 }
@@ -51,6 +60,38 @@ function TicketCard({ session }: { session: SessionSnapshot }): ReactNode {
   );
 }
 
+/** Tickets that a task could not give back. They lapse by themselves, so this can be put away. */
+function Unsettled({ session }: { session: SessionSnapshot }): ReactNode {
+  const { id, offpeak } = session;
+  const tickets = offpeak?.unsettledTickets ?? [];
+  const [dismissed, setDismissed] = useDraft(`unsettled:${id}:${tickets.at(-1)?.at}`, false);
+  const retry = useAction();
+  const [triedAt, setTriedAt] = useState<string | null>(null);
+  if (tickets.length === 0 || dismissed) return null;
+  async function tryAgain(): Promise<void> {
+    await callHost('settleTickets', { id });
+    setTriedAt(new Date().toISOString());
+  }
+  return (
+    <div className="card">
+      <p className="why">{t('offpeak.unsettled', { count: tickets.length, title: titleOf(session) })}</p>
+      <p className="meta prose">{[...new Set(tickets.map(({ error }) => error))].join('\n')}</p>
+      <ErrorNote message={retry.error} />
+      <div className="actions">
+        <span className="meta grow" role="status">
+          {triedAt && t('offpeak.triedAt', { time: formatMoment(triedAt) })}
+        </span>
+        <Button onPress={() => setDismissed(true)}>{t('common.dismiss')}</Button>
+        {!session.dispatch && tickets.some(({ ticketId }) => ticketId !== UNKNOWN_TICKET) && (
+          <Button blocked={retry.busy} onPress={() => retry.run(tryAgain)}>
+            {t('common.retry')}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
 function describeQuota(quota: Quota): string {
   return factLine(
     t('offpeak.used', { used: quota.usedToday, limit: quota.estimatedDailyLimit }),
@@ -66,14 +107,13 @@ function describeQuota(quota: Quota): string {
 export function OffPeak({ sessions }: { sessions: SessionSnapshot[] }): ReactNode {
   const tickets = sessions.map((session) => session.offpeak?.ticketId).join();
   const quota = useQuery('quota', {}, tickets);
-  const unsettled = sessions.flatMap((session) => session.offpeak?.unsettledTickets ?? []);
   return (
     <Section title={t('offpeak.title')}>
       {sessions.filter(waitsForTicket).map((session) => (
         <TicketCard key={session.id} session={session} />
       ))}
-      {unsettled.map(({ ticketId, at, error }) => (
-        <ErrorNote key={ticketId + at} message={t('offpeak.unsettled', { error })} />
+      {sessions.map((session) => (
+        <Unsettled key={session.id} session={session} />
       ))}
       <ErrorNote message={quota.error} />
       <div className="footnote">

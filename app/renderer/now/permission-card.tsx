@@ -1,42 +1,27 @@
 import { type ReactNode, useMemo } from 'react';
+import { escapeAllInvisible } from '../../contract/escape.ts';
 import type { PendingPermission } from '../../contract/requests.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
+import { describeInput, unseenFiles } from '../diff/call-input.ts';
 import { DiffWell } from '../diff/diff-well.tsx';
-import type { Field } from '../diff/files.ts';
+import { InputView } from '../diff/input-view.tsx';
+import { formatBytes } from '../i18n/format.ts';
 import { t, tWord, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
+import { escapeLines } from '../state/escape-strings.ts';
 import { useAction } from '../state/use-action.ts';
+import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
-import { CodeBlock } from '../ui/scroll-box.tsx';
+import { ErrorNote } from '../ui/notes.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { Card, CardFoot } from './card.tsx';
-import { describeInput, unseenFiles } from './request-input.ts';
 
 const ICONS = { command: 'terminal', edit: 'pencil', write: 'pencil', tool: 'tool' } as const;
-const INLINE_FIELD_CHARS = 120;
 
 interface PermissionProps {
   session: SessionSnapshot;
   request: PendingPermission;
-}
-
-function Fields({ fields }: { fields: Field[] }): ReactNode {
-  if (fields.length === 0) return null;
-  return (
-    <dl className="fields">
-      {fields.map(([name, value], index) => {
-        const long = value.length > INLINE_FIELD_CHARS || value.includes('\n');
-        return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: two names can look the same once escaped
-          <div key={index} data-long={long || undefined}>
-            <dt>{name}</dt>
-            <dd>{long ? <CodeBlock label={name} text={value} /> : value}</dd>
-          </div>
-        );
-      })}
-    </dl>
-  );
 }
 
 function Decision({ session, request, settled }: PermissionProps & { settled: boolean }): ReactNode {
@@ -76,8 +61,24 @@ function Decision({ session, request, settled }: PermissionProps & { settled: bo
 }
 
 export function PermissionCard({ session, request }: PermissionProps): ReactNode {
-  const input = useMemo(() => describeInput(request, session.cwd), [request, session.cwd]);
-  const unseen = useMemo(() => unseenFiles(request.unseenEdits ?? []), [request]);
+  const { requestId } = request;
+  const isWrite = request.toolName === 'Write';
+  const target = useQuery('replacedFile', isWrite ? { id: session.id, requestId } : null);
+  const replaced = target.data;
+  const isNewFile = isWrite && !replaced && !target.loading && !target.error;
+  const before = isNewFile ? '' : replaced?.text;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: every snapshot brings a copy of the same request
+  const { input, unseen } = useMemo(
+    () => ({
+      input: describeInput(
+        request,
+        session.cwd,
+        typeof before === 'string' ? escapeLines(before, escapeAllInvisible) : undefined,
+      ),
+      unseen: unseenFiles(request.unseenEdits ?? []),
+    }),
+    [requestId, before],
+  );
   const isRedLine = request.stage === 'hard';
   return (
     <Card
@@ -85,17 +86,19 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
       session={session}
       icon={isRedLine ? 'warning' : ICONS[input.kind]}
       tone={isRedLine ? 'bad' : undefined}
-      title={t(`permission.${input.kind}`)}
+      title={t(
+        replaced ? 'permission.replace' : isNewFile ? 'permission.create' : `permission.${input.kind}`,
+      )}
       toolName={input.diff ? undefined : request.toolName}
       since={request.at}
     >
       {(settled) => (
         <>
-          {input.command !== undefined && (
-            <CodeBlock label={t('permission.commandText')} text={input.command} />
+          <InputView input={input} />
+          {replaced && (
+            <p className="accepts">{t('permission.replaces', { size: formatBytes(replaced.bytes) })}</p>
           )}
-          {input.diff && <DiffWell label={t('permission.diff')} files={input.diff} />}
-          <Fields fields={input.fields} />
+          <ErrorNote message={target.error} />
           <p className="why">
             <strong data-tone={isRedLine ? 'bad' : 'warn'}>
               {request.stage === 'review-slow' ? t('permission.byReview') : tWord('stage', request.stage)}
@@ -108,7 +111,7 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
               <DiffWell label={t('permission.unseenDiff')} files={unseen} />
             </>
           )}
-          <Decision session={session} request={request} settled={settled} />
+          <Decision session={session} request={request} settled={settled && !target.loading} />
         </>
       )}
     </Card>

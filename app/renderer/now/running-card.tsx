@@ -6,6 +6,7 @@ import { titleOf } from '../state/sessions.ts';
 import { Button } from '../ui/button.tsx';
 import { Markdown } from '../ui/markdown.tsx';
 import { OutcomeIcon } from '../ui/outcome.tsx';
+import { Activity } from './activity.tsx';
 import { ConfirmCancel, usePrompts } from './inline-prompt.tsx';
 import { TicketLine } from './off-peak.tsx';
 import { SteerPrompt } from './steer.tsx';
@@ -26,24 +27,13 @@ function TodoProgress({ todos }: { todos: Todo[] }): ReactNode {
   );
 }
 
-function Activity({ session }: { session: SessionSnapshot }): ReactNode {
-  const { activeTool, dispatch, phase } = session;
-  if (phase === 'pending') return <span data-tone="warn">{t('run.needs-person')}</span>;
-  if (!activeTool) return t(`run.${dispatch?.state ?? 'queued'}`);
-  return (
-    <>
-      <strong>{activeTool.toolName}</strong> <code>{activeTool.summary}</code>
-    </>
-  );
-}
-
 export const RunningCard = memo(function RunningCard({ session }: { session: SessionSnapshot }): ReactNode {
   const { offpeak, dispatch } = session;
   const prompts = usePrompts<'steer' | 'stop'>();
-  const [steered, setSteered] = useState<'run.steered' | 'run.steerQueued' | null>(null);
+  const [steered, setSteered] = useState(false);
 
-  function onSteered(joined: boolean): void {
-    setSteered(joined ? 'run.steered' : 'run.steerQueued');
+  function onSteered(): void {
+    setSteered(true);
     prompts.close();
   }
 
@@ -52,7 +42,7 @@ export const RunningCard = memo(function RunningCard({ session }: { session: Ses
       <WorkHead
         session={session}
         icon={<OutcomeIcon outcome={session.phase} />}
-        aside={steered ? t(steered) : formatTokens(session.totalTokens)}
+        aside={steered ? t('run.steered') : formatTokens(session.totals.tokens)}
       />
       {dispatch?.funding === 'offpeak' && offpeak && <TicketLine record={offpeak} />}
       {/* A session that waits has its card above, and gives it the room. */}
@@ -75,10 +65,10 @@ export const RunningCard = memo(function RunningCard({ session }: { session: Ses
       )}
       {!prompts.shown && (
         <div className="actions">
-          <p className="activity meta grow clip">
+          <p className="activity meta grow">
             <Activity session={session} />
           </p>
-          <Button {...prompts.opener('steer')} onBlur={() => setSteered(null)}>
+          <Button {...prompts.opener('steer')} onBlur={() => setSteered(false)}>
             {t('run.steer')}
           </Button>
           <Button {...prompts.opener('stop')}>{t('run.stop')}</Button>

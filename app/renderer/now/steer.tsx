@@ -31,8 +31,7 @@ function useSteer(target: Target): [string, (change: (typed: string) => string) 
 }
 
 interface SteerPromptProps extends Target {
-  /** `joined` is false when the turn could not take it, and it was queued. */
-  onSent(joined: boolean): void;
+  onSent(): void;
   onClose(): void;
 }
 
@@ -44,8 +43,8 @@ export function SteerPrompt({
 }: SteerPromptProps): ReactNode {
   const draft = useSteer({ session: { id, title, repo }, dispatchId });
   async function send(text: string): Promise<void> {
-    const receipt = await callHost('send', { id, steer: true, text, dispatchId: crypto.randomUUID() });
-    onSent(receipt.steered ?? false);
+    await callHost('send', { id, steerInto: dispatchId, text, dispatchId: crypto.randomUUID() });
+    onSent();
   }
   return (
     <InlinePrompt onClose={onClose}>

@@ -1,19 +1,22 @@
 import type { ReactNode } from 'react';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
-import { factLine, formatSpan } from '../i18n/format.ts';
+import { factLine, formatDuration } from '../i18n/format.ts';
 import { t, tWord } from '../i18n/translate.ts';
 import { isLive, titleOf } from '../state/sessions.ts';
 import { openSession } from '../state/store.ts';
 import { OutcomeIcon, outcomeOf } from '../ui/outcome.tsx';
 import { Ago } from '../ui/time.tsx';
 
-/** "Done · 4m 12s · 3 files", or just the phase while the session is live. */
+/** "Done · 4m 12s · 3 files" for all of its turns, or just the phase while the session is live. */
 export function describeOutcome(session: SessionSnapshot): string {
-  const last = isLive(session) ? null : session.last;
+  const { last, totals, unclearedEdits } = session;
+  const ended = last && !isLive(session);
   return factLine(
-    tWord('outcome', outcomeOf(session)),
-    formatSpan(last?.startedAt, last?.endedAt),
-    typeof last?.filesChanged === 'number' && t('recent.files', { count: last.filesChanged }),
+    outcomeOf(session) === 'uncleared'
+      ? t('recent.uncleared', { count: unclearedEdits })
+      : tWord('outcome', outcomeOf(session)),
+    ended && totals.workedMs > 0 && formatDuration(totals.workedMs),
+    ended && t('recent.files', { count: totals.files }),
   );
 }
 

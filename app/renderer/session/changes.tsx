@@ -12,7 +12,7 @@ import { Empty, ErrorNote } from '../ui/notes.tsx';
 export function Changes({ session, inWindow }: { session: SessionSnapshot; inWindow?: true }): ReactNode {
   const { id } = session;
   // Files change when a tool finishes, not with every word of the reply.
-  const revision = JSON.stringify([session.phase, session.recentTools]);
+  const revision = [session.phase, session.totals.callsEnded].join();
   const { data, error } = useQuery('changes', { id }, revision);
   const files = useMemo(() => data?.files.map(patchedFile), [data]);
   const opening = useAction();

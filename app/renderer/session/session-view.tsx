@@ -13,6 +13,7 @@ import { Button, IconButton } from '../ui/button.tsx';
 import { MessageBox } from '../ui/message-box.tsx';
 import { ErrorNote } from '../ui/notes.tsx';
 import { OutcomeIcon, outcomeOf } from '../ui/outcome.tsx';
+import { ScrollBox } from '../ui/scroll-box.tsx';
 import { TabPanel, Tabs } from '../ui/tabs.tsx';
 import { Changes } from './changes.tsx';
 import { Reply } from './reply.tsx';
@@ -28,6 +29,20 @@ function followUpLabel(session: SessionSnapshot): string {
   return t(session.offpeak ? 'session.paidFollowUp' : 'session.followUp');
 }
 
+function Queued({ session: { queued } }: { session: SessionSnapshot }): ReactNode {
+  if (queued.length === 0) return null;
+  return (
+    <ScrollBox className="queued" label={t('session.queued')}>
+      {queued.map(({ dispatchId, text }) => (
+        <p key={dispatchId} className="line">
+          <span className="time">{t('run.queued')}</span>
+          <span className="clip">{text}</span>
+        </p>
+      ))}
+    </ScrollBox>
+  );
+}
+
 function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
   const [part, setPart] = useState<keyof typeof PARTS>('timeline');
   const followUp = useDraft(`follow-up:${session.id}`, '');
@@ -38,7 +53,7 @@ function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
         <p className="line">
           <OutcomeIcon outcome={outcomeOf(session)} />
           <span className="grow clip">{describeOutcome(session)}</span>
-          <span className="time">{formatTokens(session.totalTokens)}</span>
+          <span className="time">{formatTokens(session.totals.tokens)}</span>
         </p>
         <Tabs
           label={t('session.views')}
@@ -50,7 +65,8 @@ function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
       <TabPanel id={part}>
         <Part session={session} />
       </TabPanel>
-      <div className="session-foot">
+      <div className="session-foot stack">
+        <Queued session={session} />
         <MessageBox
           label={followUpLabel(session)}
           draft={followUp}

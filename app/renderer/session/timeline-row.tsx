@@ -1,86 +1,79 @@
 import type { ReactNode } from 'react';
-import type { TimelineEntry } from '../../contract/sessions.ts';
+import type { SessionSnapshot, TimelineEntry } from '../../contract/sessions.ts';
 import { factLine, formatMoment } from '../i18n/format.ts';
 import { t, tWord, word } from '../i18n/translate.ts';
+import { useDraft } from '../state/drafts.ts';
 import { baseName } from '../state/sessions.ts';
-import { Icon, type IconProps, type Tone } from '../ui/icon.tsx';
+import { useQuery } from '../state/use-query.ts';
+import { Icon } from '../ui/icon.tsx';
 import { Markdown } from '../ui/markdown.tsx';
-import { OutcomeIcon } from '../ui/outcome.tsx';
+import { ErrorNote } from '../ui/notes.tsx';
+import { endingOf, OutcomeIcon } from '../ui/outcome.tsx';
+import { CodeBlock } from '../ui/scroll-box.tsx';
+import { ToolRow } from './tool-row.tsx';
 
-type ToolEntry = Extract<TimelineEntry, { kind: 'tool' }>;
+/** What a closed row shows of a message. */
+const OPENING = /^(?:[^\n]{0,120}\n?){0,4}/u;
 
-const TOOL_ICONS: Record<ToolEntry['state'], IconProps> = {
-  running: { name: 'spinner', tone: 'accent' },
-  ok: { name: 'check', tone: 'quiet' },
-  failed: { name: 'close', tone: 'bad' },
-  denied: { name: 'stopped', tone: 'bad' },
-};
-
-function Verdict({ tone, word, detail }: { tone: Tone; word: string; detail?: string }): ReactNode {
-  return (
-    <p className="meta prose">
-      <span data-tone={tone}>{word}</span>
-      {detail && ` · ${detail}`}
-    </p>
-  );
+interface SentProps {
+  id: string;
+  label: string;
+  entry: Extract<TimelineEntry, { kind: 'dispatch' | 'steer' }>;
 }
 
-function ToolCall({ entry }: { entry: ToolEntry }): ReactNode {
-  const { gate, answer } = entry;
-  const allowed = gate?.decision === 'allow';
-  return (
-    <div className="entry">
-      <Icon {...TOOL_ICONS[entry.state]} label={t(`timeline.${entry.state}`)} />
-      <div className="grow">
-        <p className="prose">
-          <strong>{entry.toolName}</strong> <code>{entry.summary}</code>
-        </p>
-        {gate && (
-          <Verdict
-            tone={allowed ? 'good' : 'warn'}
-            word={t(allowed ? 'timeline.allowed' : 'timeline.asked')}
-            detail={factLine(tWord('stage', gate.stage), word(gate.reason), gate.ruleId)}
-          />
-        )}
-        {answer && (
-          <Verdict
-            tone={answer.action === 'deny' ? 'bad' : 'good'}
-            word={t(`timeline.${answer.action}`)}
-            detail={factLine(answer.by === 'cli' && t('timeline.byCli'), answer.detail)}
-          />
-        )}
-        {entry.ungated && <Verdict tone="bad" word={t('timeline.ungated')} />}
-      </div>
-    </div>
+function Sent({ id, label, entry: { key, at, text, hasTask } }: SentProps): ReactNode {
+  const [open, setOpen] = useDraft(`row:${id}:${key}`, false);
+  const { data, error } = useQuery('rowDetail', open && hasTask ? { id, key } : null);
+  const opening = OPENING.exec(text)?.[0] ?? '';
+  const isLong = opening.length < text.length;
+  const head = (
+    <>
+      <span className="meta grow clip">{label}</span>
+      <span className="time">{at && formatMoment(at)}</span>
+    </>
   );
-}
-
-function Sent({ label, at, text }: { label: string; at: string | null; text: string }): ReactNode {
   return (
     <div className="entry">
       <div className="sent grow">
-        <p className="line">
-          <span className="meta grow clip">{label}</span>
-          <span className="time">{at && formatMoment(at)}</span>
-        </p>
-        <p className="prose">{text}</p>
+        {isLong || hasTask ? (
+          <button
+            type="button"
+            className="disclosure row-head"
+            aria-expanded={open}
+            onClick={() => setOpen(!open)}
+          >
+            {head}
+            <Icon name="chevron" tone="quiet" />
+          </button>
+        ) : (
+          <p className="line">{head}</p>
+        )}
+        <p className="prose">{open || !isLong ? text : `${opening.trimEnd()} …`}</p>
+        <ErrorNote message={error} />
+        {data && <CodeBlock label={t('timeline.taskText')} text={data.taskText ?? t('timeline.taskGone')} />}
       </div>
     </div>
   );
 }
 
-export function TimelineRow({ entry }: { entry: TimelineEntry }): ReactNode {
+export function TimelineRow({
+  session,
+  entry,
+}: {
+  session: SessionSnapshot;
+  entry: TimelineEntry;
+}): ReactNode {
   switch (entry.kind) {
     case 'tool':
-      return <ToolCall entry={entry} />;
+      return <ToolRow session={session} entry={entry} />;
     case 'dispatch': {
       const label = t(entry.resumed ? 'timeline.resumed' : 'timeline.dispatch');
       return (
-        <Sent at={entry.at} text={entry.text} label={factLine(label, entry.task && baseName(entry.task))} />
+        <Sent id={session.id} entry={entry} label={factLine(label, entry.task && baseName(entry.task))} />
       );
     }
     case 'steer':
-      return <Sent label={t('timeline.steer')} at={entry.at} text={entry.text} />;
+      return <Sent id={session.id} entry={entry} label={t('timeline.steer')} />;
     case 'message':
       return (
         <div className="entry">
@@ -91,9 +84,9 @@ export function TimelineRow({ entry }: { entry: TimelineEntry }): ReactNode {
     case 'result':
       return (
         <div className="entry result">
-          <OutcomeIcon outcome={entry.outcome} />
+          <OutcomeIcon outcome={endingOf(entry.outcome, entry.unclearedEdits)} />
           <div className="grow">
-            <strong>{tWord('outcome', entry.outcome)}</strong>
+            <strong>{tWord('outcome', endingOf(entry.outcome, entry.unclearedEdits))}</strong>
             {entry.reason && <p className="meta prose">{word(entry.reason)}</p>}
           </div>
           <span className="time">{entry.at && formatMoment(entry.at)}</span>
@@ -101,7 +94,7 @@ export function TimelineRow({ entry }: { entry: TimelineEntry }): ReactNode {
       );
     case 'note':
       return (
-        <p className="entry note meta prose">{factLine(tWord('note', entry.event), word(entry.detail))}</p>
+        <p className="entry note meta prose">{factLine(tWord('note', entry.event), word(entry.reason))}</p>
       );
   }
 }

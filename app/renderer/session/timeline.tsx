@@ -27,7 +27,7 @@ export function Timeline({ session }: { session: SessionSnapshot }): ReactNode {
           followOutput
           startReached={loadOlder}
           computeItemKey={(_, entry) => entry.key}
-          itemContent={(_, entry) => <TimelineRow entry={entry} />}
+          itemContent={(_, entry) => <TimelineRow session={session} entry={entry} />}
         />
       )}
     </>

@@ -1,35 +1,43 @@
-import type { DoctorReport } from '../../contract/doctor.ts';
+import type { DoctorReport, DoctorStep } from '../../contract/doctor.ts';
 import type { Message } from '../../contract/message.ts';
 import { factLine } from '../i18n/format.ts';
-import { t } from '../i18n/translate.ts';
+import { t, word } from '../i18n/translate.ts';
 
 export interface Finding {
   status: 'ok' | 'warning' | 'failed' | 'skipped';
-  /** What was found or, for a problem, what to do about it. */
+  /** What was found or, for a problem, its cause and what to do about it. */
   summary: string;
-  /** The host's own words. */
   details?: (Message | null)[];
 }
 
-function zcodeApp({ zcode }: DoctorReport): Finding {
-  if (zcode.ok)
-    return { status: 'ok', summary: zcode.version ? t('setup.version', { version: zcode.version }) : '' };
-  return {
-    status: 'failed',
-    summary: t('setup.zcodeFix', { version: zcode.minVersion }),
-    details: [zcode.error],
-  };
+const TITLES = {
+  zcode: 'setup.zcode',
+  config: 'setup.key',
+  handshake: 'setup.models',
+  review: 'setup.review',
+} as const satisfies Record<DoctorStep, string>;
+
+function failed(error: Message | null): Finding {
+  return { status: 'failed', summary: word(error) };
 }
 
-function key({ config }: DoctorReport): Finding {
-  if (!config.ok && !config.error) return { status: 'skipped', summary: t('setup.later') };
-  if (!config.ok) return { status: 'failed', summary: t('setup.keyFix'), details: [config.error] };
-  return { status: 'ok', summary: t('setup.providers', { count: config.providerCount }) };
+function blockedBy(step: DoctorStep): Finding {
+  return { status: 'skipped', summary: t('setup.later', { step: t(TITLES[step]) }) };
+}
+
+function zcodeApp({ zcode }: DoctorReport): Finding {
+  if (!zcode.ok) return failed(zcode.error);
+  return { status: 'ok', summary: zcode.version ? t('setup.version', { version: zcode.version }) : '' };
+}
+
+function key({ config, handshake }: DoctorReport): Finding {
+  if (config.ok) return { status: 'ok', summary: t('setup.providers', { count: config.providerCount }) };
+  return config.error ? failed(config.error) : blockedBy(handshake.blockedBy ?? 'zcode');
 }
 
 function models({ handshake }: DoctorReport): Finding {
-  if (handshake.skipped) return { status: 'skipped', summary: t('setup.later') };
-  if (!handshake.ok) return { status: 'failed', summary: t('setup.modelsFix'), details: [handshake.error] };
+  if (handshake.blockedBy) return blockedBy(handshake.blockedBy);
+  if (!handshake.ok) return failed(handshake.error);
   return {
     status: handshake.warnings.length > 0 ? 'warning' : 'ok',
     summary: factLine(...new Set([handshake.tiers?.strong?.label, handshake.tiers?.fast?.label])),
@@ -37,8 +45,14 @@ function models({ handshake }: DoctorReport): Finding {
   };
 }
 
+function proxy({ proxy }: DoctorReport): Finding {
+  if (!proxy.ok) return failed(proxy.error);
+  const summary = proxy.url ? factLine(proxy.url, proxy.source) : t('setup.noProxy');
+  return { status: proxy.error ? 'warning' : 'ok', summary, details: [proxy.error] };
+}
+
 function review({ review }: DoctorReport): Finding {
-  if (review.error) return { status: 'failed', summary: t('setup.reviewFix'), details: [review.error] };
+  if (review.error) return failed(review.error);
   if (review.bypasses.length > 0)
     return { status: 'warning', summary: t('setup.bypassFix'), details: review.bypasses };
   if (!review.enabled) return { status: 'skipped', summary: t('setup.reviewOff') };
@@ -53,6 +67,7 @@ const OFF_PEAK_STATUS = {
 } as const;
 
 function offPeak({ offpeak }: DoctorReport): Finding {
+  if (offpeak.blockedBy) return blockedBy(offpeak.blockedBy);
   return {
     status: OFF_PEAK_STATUS[offpeak.state],
     summary: t(`setup.offpeak.${offpeak.state}`),
@@ -62,9 +77,10 @@ function offPeak({ offpeak }: DoctorReport): Finding {
 
 /** The steps of `doctor`, in its order. */
 export const CHECKS = [
-  { title: 'setup.zcode', read: zcodeApp },
-  { title: 'setup.key', read: key },
-  { title: 'setup.models', read: models },
-  { title: 'setup.review', read: review },
+  { title: TITLES.zcode, read: zcodeApp },
+  { title: TITLES.config, read: key },
+  { title: TITLES.handshake, read: models },
+  { title: 'setup.proxy', read: proxy },
+  { title: TITLES.review, read: review },
   { title: 'offpeak.title', read: offPeak },
 ] as const;

@@ -27,9 +27,9 @@ function CheckRow({ title, finding }: { title: string; finding: Finding | null }
       <div className="grow">
         <p className="line">
           <span className="check-title">{title}</span>
-          {fine && <span className="meta clip">{finding.summary}</span>}
+          {fine && <span className="meta">{finding.summary}</span>}
         </p>
-        {finding && !fine && <p className="fix">{finding.summary}</p>}
+        {finding && !fine && <p className="fix prose">{finding.summary}</p>}
         {details && <p className="meta prose">{details}</p>}
       </div>
     </li>

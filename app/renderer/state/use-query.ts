@@ -13,10 +13,13 @@ export interface Query<Data> {
   loading: boolean;
 }
 
-/** Asks the host now, and again when the panel is shown or `params` or `revision` change. Never while hidden. */
+/**
+ * Asks the host now, and again when the panel is shown or `params` or `revision` change. Never while hidden, nor
+ * while `params` is null.
+ */
 export function useQuery<M extends PanelMethod>(
   method: M,
-  params: Params<M>,
+  params: Params<M> | null,
   revision: string | number = 0,
 ): Query<Results[M]> {
   const visible = useVisible();
@@ -24,7 +27,7 @@ export function useQuery<M extends PanelMethod>(
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: `params` counts by value, and `revision` only triggers
   useEffect(() => {
-    if (!visible) return;
+    if (!visible || !params) return;
     let wanted = true;
     setQuery((before) => ({ ...before, loading: true }));
     callHost(method, params).then(
@@ -35,5 +38,5 @@ export function useQuery<M extends PanelMethod>(
       wanted = false;
     };
   }, [method, JSON.stringify(params), revision, visible]);
-  return query;
+  return params ? query : { data: null, error: null, loading: false };
 }

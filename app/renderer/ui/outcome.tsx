@@ -10,13 +10,19 @@ const ICONS: Record<string, IconProps> = {
   cancelled: { name: 'stopped', tone: 'quiet' },
   running: { name: 'spinner', tone: 'accent' },
   pending: { name: 'paused', tone: 'warn' },
+  uncleared: { name: 'warning', tone: 'warn' },
   stale: { name: 'warning', tone: 'warn' },
   exited: { name: 'warning', tone: 'warn' },
 };
 
 /** The phase of a live session, else how it last ended. */
 export function outcomeOf(session: SessionSnapshot): string {
-  return isLive(session) ? session.phase : (session.last?.outcome ?? session.lastOutcome ?? 'idle');
+  return isLive(session) ? session.phase : endingOf(session.lastOutcome ?? 'idle', session.unclearedEdits);
+}
+
+/** A turn that left edits which nobody has cleared is not simply done. */
+export function endingOf(outcome: string, unclearedEdits: number): string {
+  return outcome === 'done' && unclearedEdits > 0 ? 'uncleared' : outcome;
 }
 
 export function OutcomeIcon({ outcome }: { outcome: string }): ReactNode {

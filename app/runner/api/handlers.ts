@@ -8,10 +8,11 @@ import { loadConfig } from '../store/config.ts';
 import { listModels } from '../zcode/providers/listing.ts';
 import { answer, approve, deny } from './answers.ts';
 import type { Handler } from './context.ts';
-import { log, timeline } from './history.ts';
+import { log, reply, rowDetail, timeline } from './history.ts';
 import { doctorOffPeak, quota } from './offpeak.ts';
 import { create, list, recent, remove } from './registry.ts';
-import { cancel, resume, send } from './send.ts';
+import { replacedFile } from './replaced-file.ts';
+import { cancel, resume, send, settleTickets } from './send.ts';
 import { changes, recordVerify, verifyPlan } from './verify.ts';
 import { wait } from './wait.ts';
 import { watch } from './watch.ts';
@@ -59,6 +60,10 @@ export const HANDLERS = {
   watch,
   log,
   timeline,
+  rowDetail,
+  reply,
+  replacedFile,
+  settleTickets,
   changes,
   verifyPlan,
   recordVerify,

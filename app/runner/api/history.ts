@@ -1,5 +1,7 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { TimelineEntry } from '../../contract/sessions.ts';
+import { readRowDetail } from '../journal/row-detail.ts';
+import type { LogRecord } from '../journal/stored-events.ts';
 import { TimelineBuilder } from '../journal/timeline.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Handler } from './context.ts';
@@ -52,4 +54,26 @@ export const timeline: Handler<'timeline'> = async ({ sessions }, { id, before, 
     const entries = rows.slice(-limit);
     return { entries, before: rows.length > limit ? (entries[0]?.key ?? null) : null };
   }
+};
+
+async function* recordsFrom(session: Session, start: number): AsyncGenerator<LogRecord> {
+  let pausedAt = start;
+  for (const record of session.history.records(start)) {
+    yield record;
+    if (record.offset - pausedAt < STRETCH_BYTES) continue;
+    pausedAt = record.offset;
+    await letOthersRun();
+  }
+}
+
+export const rowDetail: Handler<'rowDetail'> = ({ sessions }, { id, key }) => {
+  const session = sessions.get(id);
+  return readRowDetail(recordsFrom(session, key), (hash) => session.readTask(hash));
+};
+
+export const reply: Handler<'reply'> = ({ sessions }, { id }) => {
+  const { view, queue } = sessions.get(id);
+  const { message, messageIsCut, dispatchId } = view.dispatch;
+  const latest = queue[0]?.id ?? view.last?.dispatchId;
+  return { markdown: message, cut: messageIsCut, earlier: latest !== dispatchId };
 };

@@ -21,3 +21,11 @@ export const cancel: Handler<'cancel'> = async (context, { id }, caller) => {
   const outcome = await admission.cancel(context, session, () => context.envs.of(caller, id));
   return { id, sessionId: session.entry.sessionId, ...outcome };
 };
+
+export const settleTickets: Handler<'settleTickets'> = ({ sessions, worktrees, envs }, { id }, caller) => {
+  const session = sessions.get(id);
+  return worktrees.hold(session.entry, async () => ({
+    warnings:
+      session.queue.length > 0 ? [] : await session.funding.settleLeftovers(() => envs.of(caller, id)),
+  }));
+};

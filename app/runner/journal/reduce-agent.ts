@@ -20,10 +20,13 @@ function appendText(text: string, delta: string): string {
 
 function addText({ dispatch }: View, delta: string, givenId: string | null): void {
   const messageId = givenId ?? dispatch.messageId;
-  if (dispatch.messageIsOver || messageId !== dispatch.messageId) dispatch.message = '';
+  const isNew = dispatch.messageIsOver || messageId !== dispatch.messageId;
+  const before = isNew ? '' : dispatch.message;
   dispatch.messageId = messageId;
   dispatch.messageIsOver = false;
-  dispatch.message = appendText(dispatch.message, delta);
+  dispatch.message = appendText(before, delta);
+  dispatch.messageIsCut =
+    (!isNew && dispatch.messageIsCut) || dispatch.message.length < before.length + delta.length;
   dispatch.text = appendText(dispatch.text, delta);
 }
 
@@ -61,6 +64,7 @@ function trackCall(view: View, event: EventOf<'call'>, cwd: string): void {
 }
 
 function endCall(view: View, event: EventOf<'call-ended'>): void {
+  view.totals.callsEnded += 1;
   const call = findCall(view, event.toolCallId);
   if (call && event.how !== 'denied') call.kind = event.how === 'error' ? 'error' : 'result';
   if (call?.state === 'running') call.state = stateAfter(event);
@@ -75,6 +79,8 @@ export function endCalls(view: View): void {
 
 function endTurn(view: View, { end, response, totalTokens }: EventOf<'turn-ended'>): void {
   view.totalTokens = totalTokens ?? view.totalTokens;
+  // No model call has told of its own.
+  if (view.dispatch.tokens === 0) view.totals.tokens += totalTokens ?? 0;
   if (view.dispatch.text === '' && response) addText(view, response, null);
   view.dispatch.succeeded = end.how === 'succeeded' ? { usage: end.usage } : null;
   endCalls(view);
@@ -123,6 +129,7 @@ export function reduceAgentEvent(view: View, event: AgentEvent, cwd: string): vo
     case 'model-answered':
       dispatch.model = null;
       dispatch.tokens += event.tokens;
+      view.totals.tokens += event.tokens;
       break;
     case 'thinking':
     case 'model-refused':

@@ -53,6 +53,9 @@ function countDecision({ gate }: View['dispatch'], { stage, decision }: EventOf<
 }
 
 function endDispatch(view: View, { result }: EventOf<'executor.result'>): void {
+  const { totals } = view;
+  if (result.startedAt) totals.workedMs += Date.parse(result.endedAt) - Date.parse(result.startedAt) || 0;
+  totals.files = [...new Set([...totals.files, ...result.summary.files])];
   view.last = result;
   keepLatest(view.endedDispatches, result.dispatchId, KEPT_IDS);
   view.interruption = null;

@@ -69,11 +69,12 @@ export class TimelineBuilder {
           kind: 'dispatch',
           text: event.text,
           task: event.task,
+          hasTask: event.taskSha256 !== null,
           resumed: event.resumed,
         });
         return true;
       case 'executor.steer':
-        this.#push({ ...position, kind: 'steer', text: event.text });
+        this.#push({ ...position, kind: 'steer', text: event.text, hasTask: event.taskSha256 !== null });
         return true;
       case 'executor.gate':
         this.#addVerdict(event, position);
@@ -87,13 +88,20 @@ export class TimelineBuilder {
         return this.#addAnswer(event);
       case 'executor.result':
         this.#endCalls();
-        this.#push({ ...position, kind: 'result', outcome: event.outcome, reason: event.reason });
+        this.#push({
+          ...position,
+          kind: 'result',
+          outcome: event.outcome,
+          reason: event.reason,
+          unclearedEdits: event.result.summary.unclearedEdits.length,
+        });
         return true;
       case 'executor.verify':
         this.#push({
           ...position,
           kind: 'note',
           event: 'verify',
+          reason: null,
           detail: verbatim(event.result.problems.join(', ') || 'passed'),
         });
         return true;
@@ -113,7 +121,7 @@ export class TimelineBuilder {
       (first, second) => (first ? say('beside', { first, second }) : second),
       null,
     );
-    this.#push({ ...position, kind: 'note', event: name, detail });
+    this.#push({ ...position, kind: 'note', event: name, reason, detail });
   }
 
   #addText(delta: string, id: string | null, position: Position): void {
@@ -130,6 +138,8 @@ export class TimelineBuilder {
       toolName,
       summary: null,
       state: 'running',
+      started: false,
+      exitCode: null,
       gate: null,
       answer: null,
       ungated: false,
@@ -140,8 +150,9 @@ export class TimelineBuilder {
 
   #beginCall({ step, toolCallId, toolName, input }: EventOf<'call'>, position: Position): void {
     // A call that is first seen as it starts was named before this stretch of the log, and has its row there.
-    if (step === 'started') return;
+    if (step === 'started' && !this.#open.has(toolCallId)) return;
     const entry = this.#open.get(toolCallId) ?? this.#newCall(toolName, position);
+    entry.started ||= step === 'started';
     entry.summary ??= summariseCall(input, this.#cwd);
     this.#open.set(toolCallId, entry);
   }
@@ -150,6 +161,7 @@ export class TimelineBuilder {
     const entry = this.#open.get(event.toolCallId);
     if (!entry) return;
     entry.state = stateAfter(event);
+    entry.exitCode = event.exitCode;
     for (const [id, open] of this.#open) if (open === entry) this.#open.delete(id);
   }
 
@@ -172,7 +184,7 @@ export class TimelineBuilder {
     if (event.type === 'executor.answer')
       entry.answer = { action: 'answer', by, detail: event.values.join('; ') };
     else if (event.type === 'executor.deny')
-      entry.answer = { action: 'deny', by, detail: event.reason ?? null };
+      entry.answer = { action: 'deny', by, detail: (by !== 'cancel' && event.reason) || null };
     else entry.answer = { action: 'approve', by, detail: null };
     return true;
   }

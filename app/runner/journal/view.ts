@@ -8,6 +8,7 @@ import { Instruction, Interruption } from './events.ts';
 
 // The defaults are the view of an empty log.
 const text = z.string().nullable().default(null);
+const count = z.number().default(0);
 const flag = z.boolean().default(false);
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).default(() => []);
 const nullAtFirst = <Item extends z.ZodType>(item: Item) => item.nullable().default(null);
@@ -56,11 +57,12 @@ export const DispatchView = z.object({
   /** Its latest turn has succeeded, and no other has begun since. */
   succeeded: nullAtFirst(z.object({ usage: z.record(z.string(), z.unknown()).nullable() })),
   /** The sum of the agent's model calls so far. */
-  tokens: z.number().default(0),
-  bashCount: z.number().default(0),
+  tokens: count,
+  bashCount: count,
   /** All that the agent has said, and its latest message. */
   text: z.string().default(''),
   message: z.string().default(''),
+  messageIsCut: flag,
   messageId: text,
   messageIsOver: flag,
 });
@@ -74,6 +76,9 @@ export const View = z.object({
   offeredSteer: nullAtFirst(Instruction),
   tools: list(ToolCall),
   todos: list(Todo),
+  totals: z
+    .object({ workedMs: count, tokens: count, callsEnded: count, files: list(z.string()) })
+    .prefault({}),
   totalTokens: nullAtFirst(z.number()),
   unseenEdits: list(UnseenEdit),
   /** Every task snapshot (by hash, the latest last), task file and scope that it was given, and the latest checks. */

@@ -27,6 +27,8 @@ export interface Send {
   task?: { path: string } | { text: string };
   timeoutSec?: number;
   steer?: boolean;
+  /** A steer for this dispatch alone, which is refused rather than queued. */
+  steerInto?: string;
   funding: FundingKind;
 }
 
@@ -68,11 +70,14 @@ function repeatReceipt(session: Session, dispatchId: string, env: Env): SendRece
 async function trySteer(
   session: Session,
   delivery: Delivery,
+  only: string | undefined,
 ): Promise<{ joined: string } | { warning: Message }> {
   const [meantFor] = session.queue;
   const whenMissed = session.funding.ruleForMissedSteer();
-  const outcome = await steer(session, delivery);
+  const outcome =
+    only && only !== meantFor?.id ? { missed: say('steer-no-turn') } : await steer(session, delivery);
   if ('joined' in outcome) return outcome;
+  if (only) throw new ExecutorError('busy', say('steer-not-sent', { why: outcome.missed }));
   if (meantFor && session.view.cancelledDispatches.includes(meantFor.id))
     throw new ExecutorError('busy', say('steer-turn-cancelled'));
   return { warning: whenMissed(outcome.missed) };
@@ -90,7 +95,8 @@ async function admit(
   if (repeated) return repeated;
   const taskText = task && ('path' in task ? readTaskFile(task.path) : task.text);
   requireRoom(sessions, session);
-  if (!send.steer) session.funding.requirePlaceFor(funding);
+  const isSteer = send.steer || send.steerInto !== undefined;
+  if (!isSteer) session.funding.requirePlaceFor(funding);
   const prepared = await session
     .prepare(env)
     .catch((error) => Promise.reject(session.funding.explainUnprepared(funding, error)));
@@ -104,7 +110,7 @@ async function admit(
     timeoutSec: send.timeoutSec ?? prepared.config.waitTimeoutSec,
     queuedAt: new Date().toISOString(),
   };
-  const steered = send.steer ? await trySteer(session, delivery) : null;
+  const steered = isSteer ? await trySteer(session, delivery, send.steerInto) : null;
   if (steered && 'joined' in steered) return receipt(session, steered.joined, { steered: true });
   stopping.throwIfAborted();
   const admission = await session.funding.admit(funding, dispatchId, prepared);

@@ -88,7 +88,9 @@ export function snapshotOf(session: Session): SessionSnapshot {
   const [current] = queue;
   const requests = session.requests.all;
   const task = current ? current.item.task : dispatch.task;
-  const active = phase === 'running' ? view.tools.findLast((call) => call.state === 'running') : undefined;
+  const open = phase === 'running' ? view.tools.filter((call) => call.state === 'running') : [];
+  const started = open.findLast((call) => call.kind !== 'scheduled');
+  const active = started ?? open[0];
   const offpeak = session.funding.offPeak;
   return {
     ...identityOf(session),
@@ -102,7 +104,9 @@ export function snapshotOf(session: Session): SessionSnapshot {
     reply: lastLines(dispatch.message),
     replyMarkdown: lastMarkdown(dispatch.message) || null,
     model: modelActivityOf(session),
-    activeTool: active ? { toolName: active.toolName, summary: active.summary } : null,
+    activeTool: active
+      ? { toolName: active.toolName, summary: active.summary, started: active === started }
+      : null,
     recentTools: view.tools
       .filter((call) => call.state !== 'running')
       .slice(-RECENT_TOOLS)
@@ -122,9 +126,12 @@ export function snapshotOf(session: Session): SessionSnapshot {
         }
       : null,
     queue: queue.length,
+    queued: queue.slice(1).map(({ id, item }) => ({ dispatchId: id, text: clip(item.text, 200) })),
     staleReason: session.interruption?.reason ?? null,
     requests: requests.map(({ request, reported }) => ({ ...request, reported })),
     todos: view.todos,
+    totals: { ...view.totals, files: view.totals.files.length },
+    unclearedEdits: new Set(view.unseenEdits.map(({ path }) => path)).size,
     totalTokens: current ? (current.startedAt && dispatch.tokens) || null : view.totalTokens,
     offpeak,
     last: last && {

@@ -32,7 +32,7 @@ function subjectOf(request: PendingRequest, cwd: string, t: Translate): string {
 }
 
 function headlineAndDetail(announcement: Announcement, t: Translate): [string, string | null] {
-  const { last, cwd, staleReason } = announcement.session;
+  const { last, cwd, staleReason, totals, unclearedEdits } = announcement.session;
   switch (announcement.kind) {
     case 'request': {
       const { request } = announcement;
@@ -49,7 +49,8 @@ function headlineAndDetail(announcement: Announcement, t: Translate): [string, s
           last?.reason ? t(last.reason) : null,
         ];
       }
-      const count = last.filesChanged;
+      if (unclearedEdits > 0) return [t('notice.done'), t('notice.uncleared', { count: unclearedEdits })];
+      const count = totals.files;
       return [t('notice.done'), t('notice.files', { count })];
     }
     case 'interrupted':

@@ -125,6 +125,10 @@ export class TicketLedger {
     this.#update(progressOf(ticket));
   }
 
+  noteUnanswered(): void {
+    if (!this.record.unansweredSince) this.#update({ unansweredSince: new Date().toISOString() });
+  }
+
   noteReady(ticket: Ticket): void {
     this.#update(progressOf(ticket));
     this.#log('ready', {});
@@ -210,6 +214,7 @@ function progressOf(ticket: Ticket): Partial<OffPeakRecord> {
   return {
     phase: isCalled(ticket) ? 'ready' : 'queued',
     position: ticket.position,
+    unansweredSince: undefined,
     readyDeadline: ticket.ready_deadline,
     activeDeadline: ticket.active_deadline,
   };

@@ -14,6 +14,8 @@ export interface TicketWatch {
   signal: AbortSignal;
   /** Called after each check that finds the ticket still queued. */
   onQueued(ticket: Ticket): void;
+  /** Called after each check that got no answer, and that will be tried again. */
+  onUnanswered?(): void;
 }
 
 interface Waiter extends TicketWatch {
@@ -144,7 +146,7 @@ async function askAbout(waiters: Waiter[]): Promise<number> {
       if (!(error instanceof OffPeakError) || error.kind !== 'unavailable') waiter.reject(error);
       else if (waiter.unansweredSec >= PATIENCE_SEC) {
         waiter.reject(unavailable({ actual: `no answer for 30 minutes; last: ${error.details.actual}` }));
-      }
+      } else orReject(waiter, () => waiter.onUnanswered?.());
     }
     return LONGEST_PAUSE_SEC;
   }
@@ -154,9 +156,13 @@ function tell(waiter: Waiter, tickets: Ticket[]): void {
   if (waiter.signal.aborted) return;
   waiter.unansweredSec = 0;
   const ticket = tickets.find(({ ticket_id }) => ticket_id === waiter.ticketId) ?? null;
+  if (ticket?.state === 'queued') orReject(waiter, () => waiter.onQueued(ticket));
+  else waiter.resolve(ticket);
+}
+
+function orReject(waiter: Waiter, callback: () => void): void {
   try {
-    if (ticket?.state === 'queued') waiter.onQueued(ticket);
-    else waiter.resolve(ticket);
+    if (!waiter.signal.aborted) callback();
   } catch (error) {
     // One session's full disk is not the others' failure.
     waiter.reject(error);

@@ -95,7 +95,9 @@ export function readReply<T>(
   const envelope = Envelope.safeParse(json).data;
   const { code = '0', logid = null } = envelope ?? {};
   const said = (envelope?.msg ?? envelope?.message)?.slice(0, 200);
-  const actual = [`HTTP ${status}`, code !== '0' && `code ${code}`, said, !envelope && 'not a JSON object']
+  const actual = [
+    ...new Set([`HTTP ${status}`, code !== '0' && `code ${code}`, said, !envelope && 'not a JSON object']),
+  ]
     .filter(Boolean)
     .join(', ');
   const details = { actual, logid };

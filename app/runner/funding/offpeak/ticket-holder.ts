@@ -57,7 +57,14 @@ export class TicketHolder {
     const ticket =
       taken && isCalled(taken)
         ? taken
-        : await poller.untilCalled({ client, ticketId, firstCheckSec, signal, onQueued });
+        : await poller.untilCalled({
+            client,
+            ticketId,
+            firstCheckSec,
+            signal,
+            onQueued,
+            onUnanswered: () => ledger.noteUnanswered(),
+          });
 
     if (!ticket) return { reason: 'missing from the status reply', settle: 'once' };
     if (isCalled(ticket)) {

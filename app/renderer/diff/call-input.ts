@@ -1,9 +1,9 @@
 import { escapeControls } from '../../contract/escape.ts';
 import type { PendingPermission, UnseenEdit } from '../../contract/requests.ts';
-import { type DiffFile, editedFile, type Field, fieldsOf } from '../diff/files.ts';
+import { type DiffFile, editedFile, type Field, fieldsOf } from './files.ts';
 
-/** A request's whole input. Whatever is neither the command nor the diff is among the fields. */
-export interface RequestInput {
+/** A call's whole input. Whatever is neither the command nor the diff is among the fields. */
+export interface CallInput {
   kind: 'command' | 'edit' | 'write' | 'tool';
   command?: string;
   diff?: DiffFile[];
@@ -16,13 +16,18 @@ function withinWorktree(path: string, cwd: string): string {
   return rest?.[1] ?? path;
 }
 
-export function describeInput({ toolName, input }: PendingPermission, cwd: string): RequestInput {
+/** `replaced` is the text that a `Write` would take the place of, where that is known. */
+export function describeInput(
+  { toolName, input }: Pick<PendingPermission, 'toolName' | 'input'>,
+  cwd: string,
+  replaced?: string,
+): CallInput {
   const { command, ...others } = input;
   if (toolName === 'Bash' && typeof command === 'string')
     // To a shell, a carriage return is part of the word before it.
     return { kind: 'command', command: escapeControls(command), fields: fieldsOf(others) };
   const path = input.file_path;
-  const edit = typeof path === 'string' && editedFile(toolName, input, withinWorktree(path, cwd));
+  const edit = typeof path === 'string' && editedFile(toolName, input, withinWorktree(path, cwd), replaced);
   if (edit) return { kind: toolName === 'Write' ? 'write' : 'edit', diff: [edit.file], fields: edit.rest };
   return { kind: 'tool', fields: fieldsOf(input) };
 }
