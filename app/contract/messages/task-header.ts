@@ -11,8 +11,8 @@ export const TASK_HEADER = {
     zh: '这一行像是头部的内容，却不在头部里。请把它放到文件开头的两行 --- 之间。如果它只是正文，请换个写法，或把它放进头部之后的代码块（头部可以为空）。',
   },
   'header-heading': {
-    en: "this looks like a heading of the task's text. Close the header above it with a line of ---, or remove the blank lines around this comment.",
-    zh: '这一行像是正文的标题。请在它上方用一行 --- 结束头部；如果它是注释，请删掉前后的空行。',
+    en: "this looks like a heading of the task's text. Close the header above it with a line of ---, or indent it if it is a comment.",
+    zh: '这一行像是正文的标题。请在它上方用一行 --- 结束头部；如果它是注释，请缩进。',
   },
   'header-too-long': {
     en: 'the header passes {limit} characters here. Close it earlier, or move long scripts into files.',

@@ -31,6 +31,7 @@ test.each([
     `${fence}\n${KEYS}${fence}\n# T-12\n`,
   ]),
   ['a code block below the title', `# T-12\n\`\`\`yaml\n${KEYS}\`\`\`\n`],
+  ['a code block within the fences', `---\n\`\`\`yaml\n${KEYS}\`\`\`\n---\n`],
   ['all in a code block', `\`\`\`markdown\n${CLEAN}\`\`\`\n`],
   ['all indented', CLEAN.replace(/^/gm, '    ')],
   ['a key indented by mistake', CLEAN.replace('setup', ' setup')],
@@ -123,6 +124,15 @@ test('commands that a YAML or JSON library wrote come back as they were', () => 
   );
 });
 
+test.each([
+  ['checks: echo the end', { checks: ['echo the end'] }],
+  ['Scope: src', { scope: ['src'] }],
+  ['\ntitle: x\nchecks: test -f a', { checks: ['test -f a'] }],
+  ['Checks: cat a | grep the', { checks: ['cat a | grep the'] }],
+])('reads %j between fences below a title', (keys, read) => {
+  expect(parse(`# T\n\n---\n${keys}\n---\nDo it.`)).toMatchObject(read);
+});
+
 test('the body is all but the header', () => {
   expect(parse(CLEAN).body).toBe('# T-12\n\n---');
   expect(parse(`# T-12\r\n\`\`\`\r\n---\r\n${KEYS}---\r\n\`\`\`\r\nDo it.\r\n`).body).toBe('# T-12\nDo it.');
@@ -140,6 +150,8 @@ test.each([
   '# Task\nKeep it in\nscope: nothing else is to change.\n',
   '# Task\nScope: small\nSetup: npm ci\nChecks:\n- make sure that it builds\n',
   '## Scope\n- src/**\n## Checks\n- npm test\n**Scope:** `src/**`',
+  '# Task\nscope: keep changes minimal\nChecks: go through each page\n',
+  '# Task\n```py\nscope = "a/b"\n```\nSet:\n```yaml\nchecks: true\n```\n',
   '# 任务\nscope：只改解析器\n',
   'Add this:\n```yaml\npermissions:\n  checks: write\nscope: openid\n```\n',
   '---\n---\nDocument this:\n```\n---\nscope: src/**\n---\n```\n',
@@ -176,6 +188,14 @@ test.each([
   ['checks: |\n  cat <<EOF\n    a\n    EOF\n  false', /line 3: .*here-document/],
   ['checks: |\n    true\n  false', /line 4: .*indented less/],
   ['checks:\n- npm test\n\n# Title\n\n- remove the cache', /line 5: .*heading/],
+  ['checks: npm test\n# Title\n- remove the cache', /line 3: .*heading/],
+  ['scope: src\n\n# Title\n\nGoal: do it', /line 4: .*heading/],
+  ['checks: true\nnpm run test:unit', /line 3: expected a key/],
+  ['checks: true\nCI=1 npm test', /line 3: expected a key/],
+  ['checks: npm test scope: src/**', /line 2: .*list of text/],
+  ['checks: |\n  true ＆＆ false\n  true', /line 3: .*"＆"/],
+  ['scope: [src/**], [test/**]', /line 2: .*starts and ends/],
+  ['scope: src/**。', /line 2: .*starts and ends/],
   ['checks: npm test\0', /line 2: .*control character/],
   ['scope: src test', /line 2: .*several globs/],
   ['scope: src/** except src/legacy/**', /line 2: .*several globs/],
@@ -194,6 +214,7 @@ test.each([
   ['scope: src\nchecks: npm test\n\nDo it.', /line 1: .*not in it/],
   ['# T\nDo it.\n\nChecks:\n- npm test\n', /line 4: .*not in it/],
   ['Like this:\n```\n---\nscope: src\n---\n```\n', /line 4: .*not in it/],
+  ['# T\n\n---\nscpoe: src/**\n---\n', /line 4: .*"scope"/],
   ['> ---\n> scope: src/**\n> ---\n', /line 2: .*not in it/],
   ['--- scope: src/** ---\n', /line 1: .*not in it/],
   ['---\nscope: src\n---\nchecks: npm test\n---\n', /line 4: .*not in it/],

@@ -1,4 +1,3 @@
-import { diffChars } from 'diff';
 import { parseDocument, stringify } from 'yaml';
 import { LIMITS } from '../../../contract/limits.ts';
 import { say } from '../../../contract/say.ts';
@@ -8,10 +7,11 @@ import {
   HeaderFault,
   indentOf,
   isBlankOrComment,
-  KEYS,
   type Key,
   keyLineOf,
   type Line,
+  meantBy,
+  STARTS_WITH_KEY,
 } from './line.ts';
 
 /** A key's line, cut down to what follows the colon, and the lines that belong to it. */
@@ -20,16 +20,8 @@ export interface Entry {
   below: Line[];
 }
 
-const IN_CHINESE: Record<Key, RegExp> = { scope: /范围$/, setup: /^(准备|安装)$/, checks: /^(检查|验收)/ };
-
 /** `|` or `>`, by which the indented lines below are one value. */
 export const BLOCK_MARK = /^([|>])[-+\d]{0,2}(\s+#.*)?$/;
-
-function meantBy(name: string): Key | undefined {
-  return KEYS.find(
-    (key) => IN_CHINESE[key].test(name) || diffChars(name.toLowerCase(), key, { maxEditLength: 2 }),
-  );
-}
 
 function refuseOversize(lines: Line[]): void {
   let size = 0;
@@ -55,16 +47,15 @@ function asKeyLines(lines: Line[]): Line[] {
 /** With no closing fence, a later horizontal rule would make the task's own bullets into commands. */
 function refuseHeadings(lines: Line[]): void {
   for (const [at, line] of lines.entries()) {
-    if (!/^#+ /.test(line.text) || lines.slice(0, at).every(isBlankOrComment)) continue;
-    const next = lines.slice(at).find((each) => !isBlankOrComment(each));
-    const isSetApart = lines[at - 1]?.text === '' || lines[at + 1]?.text === '';
-    if (
-      isSetApart &&
-      next &&
-      indentOf(next) === 0 &&
-      BULLET.test(next.text) &&
-      BULLET.test(lines.slice(0, at).findLast((each) => !isBlankOrComment(each))?.text ?? '')
-    )
+    if (!/^#+ /.test(line.text)) continue;
+    const before = lines.slice(0, at).findLast((each) => !isBlankOrComment(each));
+    const after = lines.slice(at).find((each) => !isBlankOrComment(each));
+    if (!before || !after || indentOf(after) > 0 || keyLineOf(after.text)?.key) continue;
+    const isSetApart = lines[at + 1]?.text === '';
+    const goesOn =
+      keyLineOf(before.text)?.value === '' ||
+      (indentOf(before) === 0 && BULLET.test(before.text) && lines[at - 1]?.text !== '');
+    if (isSetApart || (BULLET.test(after.text) && !goesOn))
       throw new HeaderFault(line, say('header-heading'));
   }
 }
@@ -104,7 +95,7 @@ export function entriesOf(typed: Line[]): Map<Key, Entry> {
     } else if (isInside || /^\s*[\]】］]/.test(line.text)) current?.entry.below.push(line);
     else stray ??= line;
   }
-  if (stray && (entries.size > 0 || /^\s*(scope|setup|checks)\b/.test(stray.text)))
+  if (stray && (entries.size > 0 || STARTS_WITH_KEY.test(stray.text)))
     throw new HeaderFault(stray, say('header-no-key', { example: EXAMPLES.scope }));
   return entries;
 }

@@ -1,3 +1,4 @@
+import { diffChars } from 'diff';
 import type { Message } from '../../../contract/message.ts';
 
 export const KEYS = ['scope', 'setup', 'checks'] as const;
@@ -43,10 +44,34 @@ export function isBlankOrComment({ text }: Line): boolean {
 /** What marks a list item in YAML or Markdown, or became of a hyphen in an editor, with any tick box. */
 export const BULLET = /^\s*(?:[-*+–—]\s+|-$|[•·－]\s*|\d+[.)]\s+)(?:\[[ x]\]\s+)?/;
 
-const KEY_LINE = /^\s*["'`*]*([\p{L}_][\p{L}\d_ -]{0,60}?)["'`*]*\s*[:：=](?:\*\*(?=\s|$))?\s*(.*)$/su;
+/** Three hyphens, or what a person or an editor makes of them. */
+export const RULE = /^\s*(?:(?:[-－] ?){2,}|[—–][—– -]*|[*_=+]{3,})\s*(?:ya?ml|#.*)?$/i;
+export const CODE_FENCE = /^\s*(`{3,}|~{3,})[^`]*$/;
+
+export function isFence({ text }: Line): boolean {
+  return RULE.test(text) || CODE_FENCE.test(text);
+}
+
+/** One of our keys, whatever became of its colon. */
+export const STARTS_WITH_KEY = /^\s*((scope|setup|checks)\b|Scope\W+\S*[/*]\S*$)/;
+
+const KEY_LINE =
+  /^\s*["'`*]*([\p{L}_][\p{L}\d_ -]{0,60}?)["'`*]*(\s*[:：]|\s+=|=(?=[\s["']))(?:\*\*(?=\s|$))?(.*)$/su;
 
 /** `key` is set if the name is one of ours. */
 export function keyLineOf(text: string): { name: string; key: Key | undefined; value: string } | null {
-  const [, name, value = ''] = KEY_LINE.exec(text) ?? [];
-  return name ? { name, key: KEYS.find((key) => key === name.toLowerCase()), value } : null;
+  const [, name, sign, rest = ''] = KEY_LINE.exec(text) ?? [];
+  // `npm run test:unit` is no key.
+  if (!name || (name.includes(' ') && sign === ':' && /^\S/.test(rest))) return null;
+  const key = KEYS.find((known) => known === name.normalize('NFKC').toLowerCase());
+  return { name, key, value: rest.trim() };
+}
+
+const IN_CHINESE: Record<Key, RegExp> = { scope: /范围$/, setup: /^(准备|安装)$/, checks: /^(检查|验收)/ };
+
+/** The key that a name is a slip for. */
+export function meantBy(name: string): Key | undefined {
+  return KEYS.find(
+    (key) => IN_CHINESE[key].test(name) || diffChars(name.toLowerCase(), key, { maxEditLength: 2 }),
+  );
 }

@@ -5,7 +5,7 @@ import { EXAMPLES, HeaderFault, type Key } from './line.ts';
 
 const HEREDOC = /(?<!<)<<(-?)\s*["'\\]?([A-Za-z_]\w*)/g;
 /** The shell takes these for letters, so `a ＆＆ b` would never run b. */
-const LOOK_ALIKE = /[“”‘’＂＇＆｜；，＞＜＄＝－\u3000]|(?<=\s)[–—]/;
+const LOOK_ALIKE = /[“”‘’＂＇＆｜；，、＞＜＄＝－\u3000]|(?<=\s)[–—]/;
 
 function globsOf(item: Item): string[] {
   const text = item.text.replace(/[／＊！．]/g, (sign) => sign.normalize('NFKC'));
@@ -25,9 +25,9 @@ function globsOf(item: Item): string[] {
 function checkedGlob(item: Item, glob: string): string {
   const example = EXAMPLES.scope;
   if (glob === '!') throw new HeaderFault(item, say('header-empty-value', { key: 'scope', example }));
-  if (/^!?["`“”]|["`“”]$|^-\S/.test(glob) && !item.exact)
+  if (/^!?["`“”]|["`“”]$|^-\S|[「」。]|[*/]\.$|^\(.*\*\)$|^\[[^\]]*$/.test(glob) && !item.exact)
     throw new HeaderFault(item, say('header-quotes', { example }));
-  if (/^(\/|~\/|[a-z]:\/)|(^|\/)\.\.(\/|$)/i.test(normalizeGlob(glob.replace(/^!/, ''))))
+  if (/^(\/|~(\/|$)|[a-z]:\/)|(^|\/)\.\.(\/|$)/i.test(normalizeGlob(glob.replace(/^!/, ''))))
     throw new HeaderFault(item, say('header-glob-outside', { text: glob, example }));
   return glob;
 }
@@ -46,12 +46,12 @@ function refuseOpenHeredocs(item: Item): void {
 function commandOf(key: Key, item: Item): string {
   const text = item.text.replace(/^\$ /, '');
   refuseOpenHeredocs(item);
-  if (text.includes('\n')) return text;
-  const bare = outsideQuotes(text).replace(/\s#.*/, '');
-  const sign = LOOK_ALIKE.exec(bare)?.[0];
+  const bare = outsideQuotes(text).replace(/(^|\s)#.*/g, '');
+  // A here-document may hold any text.
+  const sign = (text.includes('<<') ? /＆＆|｜｜/ : LOOK_ALIKE).exec(bare)?.[0];
   if (sign) throw new HeaderFault(item, say('header-look-alike', { sign }));
   if (!item.exact && /,(\s|$)/.test(bare)) throw new HeaderFault(item, say('header-comma', { key }));
-  if (text.startsWith('-'))
+  if (text.startsWith('-') || (!item.exact && /\s(scope|setup|checks):\s/.test(bare)))
     throw new HeaderFault(item, say('header-not-text', { key, example: EXAMPLES[key] }));
   return text;
 }
