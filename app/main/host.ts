@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod';
 import type { Method, Results } from '../contract/api.ts';
 import type { HostInfo } from '../contract/doctor.ts';
 import { messageOf } from '../contract/errors.ts';
@@ -8,13 +9,16 @@ import { within } from '../runner/base/awake-timer.ts';
 import { deferred } from '../runner/base/deferred.ts';
 import type { Caller, HostServices } from '../runner/base/host-services.ts';
 import { Runner } from '../runner/runner.ts';
-import { writeJson } from '../runner/store/files.ts';
+import { readJson, writeJson } from '../runner/store/files.ts';
 import { socketPathOf } from '../shared/socket-address.ts';
 import { takeHostLock } from './lock.ts';
 import { SocketServer } from './socket-server.ts';
+import { whenGone } from './when-gone.ts';
+
+const StoredInfo = z.object({ pid: z.number() });
 
 /** How long the last replies get to reach their callers. */
-const FAREWELL_MS = 1000;
+const FAREWELL_MS = 3000;
 
 /** What the desktop app and the headless host have in common: the lock, the runner and the socket. */
 export interface Host {
@@ -48,11 +52,15 @@ export async function startHost(dataDir: string, services: HostServices): Promis
   const stopped = deferred();
   let released: Promise<void> | undefined;
 
+  let stopWatching: (() => void) | undefined;
+
   const shutDown = async (): Promise<void> => {
+    stopWatching?.();
     const callersGone = server.close().catch(() => {});
     try {
       await runner.stop();
-      rmSync(infoFile, { force: true });
+      // In a folder that was deleted and made again, the file may be another host's by now.
+      if (readJson(infoFile, StoredInfo)?.pid === info.pid) rmSync(infoFile, { force: true });
     } catch (error) {
       runner.report(`could not stop cleanly: ${messageOf(error)}`);
     }
@@ -70,6 +78,8 @@ export async function startHost(dataDir: string, services: HostServices): Promis
     await runner.recover();
     writeJson(infoFile, info);
     await server.listen();
+    // No command could reach this host again, and its lock would keep the next one out.
+    stopWatching = whenGone(process.platform === 'win32' ? infoFile : info.socket, dataDir, release);
   } catch (error) {
     releaseLock();
     throw error;

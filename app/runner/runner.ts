@@ -118,7 +118,8 @@ export class Runner {
       );
     const handler: Handler<M> = ALL_HANDLERS[method];
     try {
-      this.#stopping.signal.throwIfAborted();
+      // Turned away, the wait that follows a send would start a new host right after a `quit`.
+      if (method !== 'wait') this.#stopping.signal.throwIfAborted();
       return await handler(this.#context, parsed.data, caller);
     } catch (error) {
       if (error instanceof HostStoppingError || caller.signal.aborted) throw error;

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { Params } from '../../app/contract/api.ts';
 import { ExecutorError } from '../../app/contract/errors.ts';
 import { LIMITS } from '../../app/contract/limits.ts';
 import type { Worded } from '../../app/contract/message.ts';
@@ -69,13 +70,14 @@ async function deliver({
   flags,
   host,
 }: Invocation<typeof SEND_FLAGS>): Promise<Worded<SendReceipt>> {
+  const options = { thenWait: flags.wait };
   if (flags.resume) {
     if (message !== undefined)
       throw usageError('--resume repeats the interrupted message, so it takes no new one.');
-    return host.call('resume', { id, funding: flags.offpeak && 'offpeak' });
+    return host.call('resume', { id, funding: flags.offpeak && 'offpeak' }, options);
   }
   if (flags.task?.trim() === '') throw usageError('--task is empty. Give the path of the task file.');
-  return host.call('send', {
+  const params: Params<'send'> = {
     id,
     dispatchId: `d_${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`,
     text: await readMessage(message),
@@ -83,7 +85,8 @@ async function deliver({
     timeoutSec: flags.timeout,
     steer: flags.steer,
     funding: flags.offpeak ? 'offpeak' : flags.startPlan ? 'start-plan' : 'plan',
-  });
+  };
+  return host.call('send', params, options);
 }
 
 async function readMessage(argument: string | undefined): Promise<string> {

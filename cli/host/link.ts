@@ -18,6 +18,7 @@ function isRepeatable(method: Method, params: object): boolean {
 /** The CLI's way to the host, which it starts when none answers. */
 export class HostLink {
   readonly places: Places;
+  #reserved: Socket | null = null;
 
   constructor(places: Places) {
     this.places = places;
@@ -29,19 +30,28 @@ export class HostLink {
   }
 
   async #connect(): Promise<Socket> {
-    const socket = await this.connectIfRunning();
+    const reserved = this.#reserved;
+    this.#reserved = null;
+    const socket = reserved?.writable ? reserved.ref() : await this.connectIfRunning();
     return socket ?? (await import('./start.ts')).startHost(this.places);
   }
 
+  /** `thenWait` opens the next call's connection now, so that this host answers it even if it is quit meanwhile. */
   call<M extends Method>(
     method: M,
     params: Params<M>,
-    options: CallOptions<M> = {},
+    { thenWait, ...options }: CallOptions<M> & { thenWait?: boolean } = {},
   ): Promise<Worded<Results[M]>> {
     refuseInsideAgent(method);
     const env = TRAITS[method].needsEnv ? senderEnv() : undefined;
     const attempts = isRepeatable(method, params) ? ATTEMPTS : 1;
-    return this.persist((socket) => callHost(socket, method, params, { env, ...options }), attempts);
+    return this.persist(async (socket) => {
+      const reply = callHost(socket, method, params, { env, ...options });
+      if (!thenWait) return reply;
+      const [result, reserved] = await Promise.all([reply, this.connectIfRunning()]);
+      this.#reserved = reserved?.unref() ?? null;
+      return result;
+    }, attempts);
   }
 
   /** Runs `attempt` on a new connection each time that it loses the host. */

@@ -37,6 +37,6 @@ export async function startHost({ dataDir, distDir }: Places): Promise<Socket> {
   }
   throw new ExecutorError(
     'host-unreachable',
-    `A host holds ${dataDir} but does not answer. Quit the tray app, or end the host's process (host.json there names it, unless the folder was deleted), and try again.`,
+    `A host holds ${dataDir} but does not answer. Quit the tray app, or end the host's process (host.json there names it), and try again.`,
   );
 }

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import { readdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { API_VERSION } from '../../app/contract/version.ts';
 import { PROJECT_ROOT, writeFile } from '../support/files.ts';
 import { isAlive, Running } from '../support/processes.ts';
@@ -125,4 +125,52 @@ test('a socket that answers EPERM names the sandbox setting, and nothing is star
   expect(stderr).toContain('sandbox.network.allowUnixSockets');
   expect(world.hostPid()).toBeNull();
   expect(statSync(socketOf(world)).isSocket()).toBe(true);
+});
+
+test.each([
+  ['deleted', (folder) => rmSync(folder, { recursive: true, maxRetries: 5 })],
+  ['moved to the bin', (folder) => renameSync(folder, `${folder}.old`)],
+])(
+  'a host whose data folder is %s ends with its work, and the next command starts afresh',
+  async (_, lose) => {
+    const world = await testWorld();
+    world.zcode.steps({ hold: 'working' });
+    await world.json(['send', await world.newSession(), 'go']);
+    await world.zcode.held('working');
+    const host = world.hostPid();
+    onTestFinished(() => void (isAlive(host) && process.kill(host, 'SIGKILL')));
+
+    lose(world.dataDir);
+    await until(() => !isAlive(host));
+    expect([world.liveZcodePids(), readdirSync(world.tmp)]).toEqual([[], []]);
+    expect((await world.json(['quit'])).stopped).toBe(false);
+    expect((await world.json(['list'])).sessions).toEqual([]);
+  },
+);
+
+test('a quit between a send and its wait is reported, and starts no new host', async () => {
+  const world = await testWorld();
+  world.zcode.steps({ hold: 'working' });
+  const id = await world.newSession();
+  const host = world.hostPid();
+  // Quits the host as the receipt arrives, before the command can act on it.
+  const quitter = writeFile(
+    join(world.root, 'quitter.cjs'),
+    `const { prototype } = require('net').Socket;
+    const { emit } = prototype;
+    prototype.emit = function (name, data, ...rest) {
+      if (name === 'data' && String(data).includes('"queued"')) {
+        prototype.emit = emit;
+        require('child_process').execFileSync(process.execPath, [process.argv[1], 'quit', '--force']);
+      }
+      return emit.call(this, name, data, ...rest);
+    };`,
+  );
+  const [node, cli] = world.cli;
+  world.cli = [node, '--require', quitter, cli];
+
+  const { code, json } = await world.run(['send', id, 'go', '--wait', '--json']);
+  expect([code, json.kind, json.reason]).toEqual([4, 'runner-gone', expect.stringContaining('was quit')]);
+  await until(() => !isAlive(host));
+  expect(world.hostPid()).toBeNull();
 });

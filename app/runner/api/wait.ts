@@ -104,7 +104,8 @@ export const wait: Handler<'wait'> = async (context, params, caller) => {
   const session = context.sessions.get(params.id);
   const find = (): DispatchStatus | undefined =>
     session.queue.findLast(({ id }) => id === (params.dispatchId ?? id));
-  if (params.resume && caller.env && find() && session.interruption?.cause === 'host-crashed') {
+  const mayResume = params.resume && !context.stopping.aborted;
+  if (mayResume && caller.env && find() && session.interruption?.cause === 'host-crashed') {
     session.resume(caller.env);
     context.envs.remember(params.id, caller.env);
   }

@@ -2,6 +2,8 @@ import { chmodSync, mkdirSync, mkdtempSync, renameSync, rmSync, symlinkSync, wri
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test } from 'vitest';
+import { saidOf } from '../../contract/errors.ts';
+import { inLanguage } from '../../contract/say.ts';
 import { configPathOf, loadConfig } from './config.ts';
 
 const HOME = resolve('/home/me');
@@ -97,6 +99,13 @@ test.each([
   ['UTF-16', Buffer.from('\uFEFF{}', 'utf16le'), /save it as UTF-8/],
 ])('names %s', (_, text, message) => {
   expect(refusal(() => load(text))).toMatch(message);
+});
+
+test('a fault is worded in Chinese, down to its cause', async () => {
+  const said = await Promise.resolve('{"alowedRoots":[]}').then(load).catch(saidOf);
+  expect(inLanguage(said, 'zh-CN')).toBe(
+    `${configPathOf(dataDir)}：未知的配置项 "alowedRoots"。请改正该文件，或删除它以使用默认设置。`,
+  );
 });
 
 test('a file that cannot be read is an error, not the defaults', () => {
