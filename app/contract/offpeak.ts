@@ -9,6 +9,8 @@ export const OffPeakRecord = z.object({
   dispatchId: z.string().optional(),
   /** A take is under way. */
   taking: z.literal(true).optional(),
+  /** A task's take waits for the allowance, which is expected back at this time. */
+  allowanceAt: z.string().optional(),
   ticketId: z.string().nullable().default(null),
   ticketCount: z.number().default(1),
   phase: z.enum(['queued', 'ready', 'running', 'done']),

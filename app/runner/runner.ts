@@ -12,8 +12,7 @@ import type { Caller, HostServices } from './base/host-services.ts';
 import { Secrets } from './base/secrets.ts';
 import { doctor } from './doctor/doctor.ts';
 import { LiveCheck } from './doctor/live/live-check.ts';
-import { TicketPoller } from './funding/offpeak/poller.ts';
-import { sleep } from './funding/offpeak/sleep.ts';
+import { openOffPeakDesk } from './funding/offpeak/offpeak-desk.ts';
 import { upgradeEntry } from './journal/older-formats.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
 import { Trees } from './sandbox/trees.ts';
@@ -64,7 +63,7 @@ export class Runner {
       unfinished: new UnfinishedList(dataDir),
       launcher: new Launcher(trees, secrets, tap),
       sandbox: new Sandbox(dataDir, trees, proxySettingOf),
-      ticketPoller: new TicketPoller(sleep),
+      offPeak: openOffPeakDesk(dataDir),
       envs: new CallerEnvs(),
       worktrees: new WorktreeLocks(),
       stopping: this.#stopping.signal,
@@ -132,7 +131,7 @@ export class Runner {
 
   /** The machine has woken from sleep. */
   wake(): void {
-    this.#context.ticketPoller.wake();
+    this.#context.offPeak.poller.wake();
   }
 
   /** Takes no more calls, ends every ZCode process, and leaves unfinished work stale. */

@@ -4,18 +4,24 @@ import { UNKNOWN_TICKET } from '../../app/contract/unknown-ticket.ts';
 import { lines, localTime } from './format.ts';
 
 export function ticketProgress(record: OffPeakRecord): string {
+  if (record.allowanceAt)
+    return `waiting for the allowance, expected back at ${localTime(record.allowanceAt)}`;
   if (record.ticketCount === 0 && record.phase !== 'done') return 'taking a ticket';
-  const ticket = `ticket ${record.ticketCount} of ${LIMITS.ticketsPerDispatch}`;
-  const until = (deadline: string | null): string => (deadline ? `, valid until ${localTime(deadline)}` : '');
+  const retake =
+    record.ticketCount > 1 && `retake ${record.ticketCount - 1} of ${LIMITS.ticketsPerDispatch - 1}`;
+  const facts = (deadline: string | null): string => {
+    const known = [retake, deadline && `valid until ${localTime(deadline)}`].filter(Boolean);
+    return known.length > 0 ? ` (${known.join(', ')})` : '';
+  };
   switch (record.phase) {
     case 'queued':
-      return `queued${record.position === null ? '' : ` at position ${record.position}`} (${ticket})`;
+      return `queued${record.position === null ? '' : ` at position ${record.position}`}${facts(null)}`;
     case 'ready':
-      return `ready (${ticket}${until(record.readyDeadline)})`;
+      return `ready${facts(record.readyDeadline)}`;
     case 'running':
-      return `running (${ticket}${until(record.activeDeadline)})`;
+      return `running${facts(record.activeDeadline)}`;
     case 'done':
-      return `finished (${ticket})`;
+      return `finished${facts(null)}`;
   }
 }
 

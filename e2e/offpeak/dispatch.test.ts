@@ -15,13 +15,13 @@ describe.concurrent('an off-peak dispatch', () => {
       const sent = await scene.send('--offpeak');
       const { id: ticketId, taskId: offPeakId } = world.offpeak.ticket();
       expect(sent.json.offpeak).toEqual({ offPeakId, ticketId, position: 9 });
-      expect((await scene.run('status')).stdout).toContain('queued at position 9 (ticket 1 of 3)');
+      expect((await scene.run('status')).stdout).toContain('Off-peak: queued at position 9\n');
       await until(() => world.offpeak.callsTo('status').length > 0);
       expect(world.zcode.records('start')).toEqual([]);
 
       world.offpeak.makeReady();
       await world.zcode.held('working');
-      expect((await scene.run('status')).stdout).toMatch(/running \(ticket 1 of 3, valid until/);
+      expect((await scene.run('status')).stdout).toMatch(/running \(valid until/);
       world.zcode.release('working');
 
       const { code, json } = await scene.follow();

@@ -160,6 +160,9 @@ describe.concurrent('quota', () => {
     });
     expect(stderr.trim().split('\n')).toEqual([expect.stringContaining('x_1')]);
 
+    await world.json(['remove', scene.id]);
+    expect((await world.json(['quota'])).usedToday).toBe(2);
+
     world.offpeak.settings.allowance = 2;
     expect(await world.json(['quota'])).toMatchObject({
       canTakeNumber: false,

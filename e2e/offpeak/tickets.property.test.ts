@@ -76,7 +76,7 @@ class Story {
       this.strike(host);
       this.record = record;
     };
-    const ledger = new TicketLedger({ read: () => this.record, write, log() {} }, sleep);
+    const ledger = new TicketLedger({ read: () => this.record, write, log() {}, count() {} }, sleep);
     try {
       const taken = this.isAccepted ? null : await ledger.open(client, 'the-dispatch');
       this.strike(host);

@@ -16,7 +16,8 @@ export interface FundingPort {
   lastDispatchId(): string | null;
   /** Reads config and credentials afresh, and throws if a turn could not start. */
   modelAccess(env: Env): Promise<ModelAccess>;
-  /** Never throws: a full disk must not lose a ticket. */
+  /** Neither throws: a full disk must not lose a ticket. */
   note(event: NewEvent): void;
+  tolerate(what: string, action: () => void): void;
   changed(): void;
 }

@@ -8,7 +8,10 @@ import type { Rpc } from '../zcode/rpc.ts';
 
 /** How a queued dispatch is to be paid for. */
 export type Payment =
-  { kind: 'plan' } | { kind: 'offpeak'; offPeakId: string } | { kind: 'start-plan'; providerId: string };
+  | { kind: 'plan' }
+  /** A task's `round` waits for the allowance, and leaves its ticket for the next round. */
+  | { kind: 'offpeak'; offPeakId: string; round?: true }
+  | { kind: 'start-plan'; providerId: string };
 
 /** Pays for one run of a dispatch: all that sets ordinary, off-peak and Start Plan turns apart. */
 export interface Funding {
@@ -43,6 +46,13 @@ export interface Admission {
   funding?: Funding;
 }
 
+/** The dispatch that is to be paid for. */
+export interface Claimant {
+  dispatchId: string;
+  /** It is a round of a task, which settles what its rounds have held once it comes to rest. */
+  isRound: boolean;
+}
+
 /** One way to pay, for one session. */
 export interface Strategy {
   /** The code of its refusals. Null if it needs nothing but the session's own provider. */
@@ -50,5 +60,5 @@ export interface Strategy {
   /** Throws if it could not pay for this sender's turn. Spends nothing. */
   check(sender: Sender): Promise<unknown>;
   /** Called once nothing else could refuse the send. */
-  admit(dispatchId: string, sender: Sender): Promise<Admission>;
+  admit(claimant: Claimant, sender: Sender): Promise<Admission>;
 }

@@ -5,10 +5,10 @@ import type { SendReceipt } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
 import type { FundingKind } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
-import type { Admission, Funding, Payment, Sender, Strategy } from './funding.ts';
+import type { Admission, Claimant, Funding, Payment, Sender, Strategy } from './funding.ts';
 import type { FundingPort } from './funding-port.ts';
 import { OffPeakFunding } from './offpeak/funding.ts';
-import type { TicketPoller } from './offpeak/poller.ts';
+import type { OffPeakDesk } from './offpeak/offpeak-desk.ts';
 import { offPeakOf, settleLeftovers } from './offpeak/session-ledger.ts';
 import { offPeakStrategy } from './offpeak/strategy.ts';
 import { PLAN, PLAN_FUNDING } from './plan.ts';
@@ -23,15 +23,15 @@ export function receiptOf(payment: Payment, resumed?: true): Partial<SendReceipt
 /** A session's one door to the ways of paying, so that nothing above it has to tell them apart. */
 export class SessionFunding {
   readonly #port: FundingPort;
-  readonly #poller: TicketPoller;
+  readonly #desk: OffPeakDesk;
   readonly #strategies: Record<FundingKind, Strategy>;
 
-  constructor(port: FundingPort, poller: TicketPoller) {
+  constructor(port: FundingPort, desk: OffPeakDesk) {
     this.#port = port;
-    this.#poller = poller;
+    this.#desk = desk;
     this.#strategies = {
       plan: PLAN,
-      offpeak: offPeakStrategy(port, poller),
+      offpeak: offPeakStrategy(port, desk),
       'start-plan': startPlanStrategy(port),
     };
   }
@@ -70,15 +70,14 @@ export class SessionFunding {
     await this.#strategies[kind].check(sender);
   }
 
-  async admit(kind: FundingKind, dispatchId: string, sender: Sender): Promise<Admission> {
-    const admission = await this.#strategies[kind].admit(dispatchId, sender);
+  async admit(kind: FundingKind, claimant: Claimant, sender: Sender): Promise<Admission> {
+    const admission = await this.#strategies[kind].admit(claimant, sender);
     return { ...admission, receipt: { ...receiptOf(admission.payment), ...admission.receipt } };
   }
 
   /** A new one for each run of a dispatch: after a resume, and for the cancel of a stale one. */
   fundingFor(payment: Payment, env: Env): Funding {
-    if (payment.kind === 'offpeak')
-      return new OffPeakFunding(this.#port, this.#poller, payment.offPeakId, env);
+    if (payment.kind === 'offpeak') return new OffPeakFunding(this.#port, this.#desk, payment, env);
     return payment.kind === 'start-plan' ? startPlanFunding(this.#port, env) : PLAN_FUNDING;
   }
 
@@ -110,6 +109,6 @@ export class SessionFunding {
 
   /** Tries once to settle what an idle session's dispatches left behind. The caller holds the worktree's lock. */
   settleLeftovers(envOf: () => Promise<Env>): Promise<Message[]> {
-    return settleLeftovers(this.#port, envOf);
+    return settleLeftovers(this.#port, this.#desk, envOf);
   }
 }

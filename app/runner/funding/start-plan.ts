@@ -51,7 +51,7 @@ export function startPlanStrategy({ secrets }: FundingPort): Strategy {
   return {
     refusalCode: 'start-plan-refused',
     check: (sender) => startPlanAccess(secrets, sender),
-    async admit(_dispatchId, sender) {
+    async admit(_claimant, sender) {
       const providerId = (await startPlanAccess(secrets, sender)).provider.id;
       return { payment: { kind: 'start-plan', providerId }, receipt: {} };
     },

@@ -4,7 +4,7 @@ import type { Payment } from './funding.ts';
 /** A queued dispatch has one of these keys, or neither if the plan pays. */
 export const StoredPayment = z
   .object({
-    offpeak: z.object({ offPeakId: z.string() }).nullish(),
+    offpeak: z.object({ offPeakId: z.string(), round: z.literal(true).optional() }).nullish(),
     startPlan: z.object({ providerId: z.string() }).nullish(),
   })
   .transform(({ offpeak, startPlan }): Payment => {

@@ -30,6 +30,8 @@ export interface Send {
   /** A steer for this dispatch alone, which is refused rather than queued. */
   steerInto?: string;
   funding: FundingKind;
+  /** A round of a task, whose sender must call `settleLeftovers` when the task comes to rest. */
+  isRound?: boolean;
 }
 
 function receipt(session: Session, dispatchId: string, more: Partial<SendReceipt> = {}): SendReceipt {
@@ -113,7 +115,11 @@ async function admit(
   const steered = isSteer ? await trySteer(session, delivery, send.steerInto) : null;
   if (steered && 'joined' in steered) return receipt(session, steered.joined, { steered: true });
   stopping.throwIfAborted();
-  const admission = await session.funding.admit(funding, dispatchId, prepared);
+  const admission = await session.funding.admit(
+    funding,
+    { dispatchId, isRound: send.isRound ?? false },
+    prepared,
+  );
   // The lock keeps other sends out, but ZCode may have died meanwhile.
   requireRoom(sessions, session);
   const spawned = session.queue.length === 0;

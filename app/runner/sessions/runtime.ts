@@ -1,6 +1,6 @@
 import type { HostServices } from '../base/host-services.ts';
 import type { Secrets } from '../base/secrets.ts';
-import type { TicketPoller } from '../funding/offpeak/poller.ts';
+import type { OffPeakDesk } from '../funding/offpeak/offpeak-desk.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
 import type { Registry } from '../store/registry.ts';
 import type { UnfinishedList } from '../store/unfinished.ts';
@@ -18,7 +18,7 @@ export interface Runtime {
   secrets: Secrets;
   launcher: Launcher;
   sandbox: Sandbox;
-  ticketPoller: TicketPoller;
+  offPeak: OffPeakDesk;
   envs: CallerEnvs;
   worktrees: WorktreeLocks;
   /** Aborted when the host begins to stop. */

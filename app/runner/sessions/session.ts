@@ -220,7 +220,7 @@ export class Session {
   }
 
   #makeFunding(): SessionFunding {
-    const { secrets, ticketPoller } = this.#runtime;
+    const { secrets, offPeak } = this.#runtime;
     const port = {
       entry: this.#entry,
       folder: this.folder,
@@ -229,9 +229,10 @@ export class Session {
       lastDispatchId: () => this.view.last?.dispatchId ?? null,
       modelAccess: async (env: Env) => (await this.prepare(env)).access,
       note: (event: NewEvent) => this.#tolerate(`log ${event.type}`, () => this.record(event)),
+      tolerate: (what: string, action: () => void) => this.#tolerate(what, action),
       changed: () => this.changed(),
     };
-    return new SessionFunding(port, ticketPoller);
+    return new SessionFunding(port, offPeak);
   }
 
   #makePort(): DispatchPort {

@@ -67,6 +67,7 @@ export class OffPeakSimulator {
   origin = '';
   #failures: { route: Route | 'any'; failure: Failure; left: number }[] = [];
   #holds = new Map<Route, Promise<void>>();
+  #takenBeforeToday = 0;
   #forgotten = new Set<string>();
   #server = createServer((request, response) =>
     this.#serve(request, response).catch(() => response.destroy()),
@@ -103,6 +104,11 @@ export class OffPeakSimulator {
   expire(id?: string): void {
     const ticket = this.ticket(id);
     if (isAlive(ticket)) ticket.state = 'expired';
+  }
+
+  /** A new day begins. */
+  returnAllowance(): void {
+    this.#takenBeforeToday = this.tickets.length;
   }
 
   /** From now on the ticket is `not_found`. */
@@ -177,7 +183,7 @@ export class OffPeakSimulator {
   }
 
   #answer({ route, path, headers, body }: Call): Reply {
-    const { jwt, planKeys, eligible, allowance } = this.settings;
+    const { jwt, planKeys, eligible, allowance, returnsInMs } = this.settings;
     if (route === 'unknown')
       return this.#violate(
         path === REDIRECT_TARGET ? 'A redirect was followed' : `No route ${path}`,
@@ -194,7 +200,9 @@ export class OffPeakSimulator {
     if (!eligible || !planKeys.includes(String(headers['x-coding-plan-api-key'])))
       return refusal(400, 3101, 'no eligible coding plan');
     if (route === 'model') return this.#model(headers['x-off-peak-ticket-id'], body.model);
-    const spent = this.tickets.length >= allowance && { next_take_at: nextReset() };
+    const spent = this.tickets.length - this.#takenBeforeToday >= allowance && {
+      next_take_at: returnsInMs === undefined ? nextReset() : Date.now() + returnsInMs,
+    };
     if (route === 'availability') return success({ can_take_number: !spent, ...spent });
     return spent ? refusal(429, 3103, 'take number limit exceeded', spent) : this.#take(body.task_id);
   }

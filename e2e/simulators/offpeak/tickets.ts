@@ -20,6 +20,8 @@ export interface Settings {
   eligible: boolean;
   /** Takes a day, retakes included. */
   allowance: number;
+  /** What a refusal gives as the time until the allowance returns. By default, until the service's midnight. */
+  returnsInMs?: number;
   /** When a new ticket becomes ready by itself. */
   ready: 'never' | 'at-once' | 'on-poll';
   position: number;

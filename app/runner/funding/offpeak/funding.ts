@@ -11,7 +11,7 @@ import type { Funding } from '../funding.ts';
 import type { FundingPort } from '../funding-port.ts';
 import { type OffPeakAccess, offPeakAccess, offPeakProvider } from './access.ts';
 import type { TicketLedger } from './ledger.ts';
-import type { TicketPoller } from './poller.ts';
+import type { OffPeakDesk } from './offpeak-desk.ts';
 import type { TakenTicket } from './replies.ts';
 import { ledgerOf, offPeakOf, settlerOf, unsettledWarnings } from './session-ledger.ts';
 import { sleep } from './sleep.ts';
@@ -29,21 +29,33 @@ export class OffPeakFunding implements Funding {
   readonly keepsRequests = true;
   readonly #port: FundingPort;
   readonly #offPeakId: string;
+  readonly #isRound: boolean;
   readonly #env: Env;
   readonly #ledger: TicketLedger;
   readonly #holder: TicketHolder;
   #access: OffPeakAccess | undefined;
 
-  constructor(port: FundingPort, poller: TicketPoller, offPeakId: string, env: Env, admitted?: Admitted) {
+  constructor(
+    port: FundingPort,
+    desk: OffPeakDesk,
+    { offPeakId, round }: { offPeakId: string; round?: true },
+    env: Env,
+    admitted?: Admitted,
+  ) {
     this.#port = port;
     this.#offPeakId = offPeakId;
+    this.#isRound = round === true;
     this.#env = env;
     this.#access = admitted?.access;
-    this.#ledger = ledgerOf(port);
+    this.#ledger = ledgerOf(port, desk);
     const checkBeforeRetake = async (): Promise<unknown> =>
       offPeakProvider(await this.#login(), await port.modelAccess(env));
+    const inTurn = (take: () => Promise<TakenTicket>, signal: AbortSignal): Promise<TakenTicket> => {
+      const onWait = (until: string | null): void => this.#ledger.noteWaitForAllowance(until);
+      return desk.allowance.claim({ sessionId: port.entry.id, signal, onWait, take });
+    };
     this.#holder = new TicketHolder(
-      { ledger: this.#ledger, poller, sleep, checkBeforeRetake },
+      { ledger: this.#ledger, poller: desk.poller, sleep, checkBeforeRetake, inTurn: round && inTurn },
       admitted?.ticket ?? null,
     );
   }
@@ -81,7 +93,7 @@ export class OffPeakFunding implements Funding {
   }
 
   async settle(): Promise<Message[]> {
-    if (!this.#ownsRecord) return [];
+    if (this.#isRound || !this.#ownsRecord) return [];
     await this.#ledger.close(this.#access?.client ?? settlerOf(this.#port, this.#env), { patient: true });
     return unsettledWarnings(this.#port, this.#ledger.record);
   }

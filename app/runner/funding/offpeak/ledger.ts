@@ -17,6 +17,8 @@ export interface LedgerStore {
   /** On disk when it returns. Null removes the file. */
   write(record: OffPeakRecord | null): void;
   log(type: `executor.offpeak.${string}`, fields: Record<string, unknown>): void;
+  /** One more of the day's tickets is gone. */
+  count(ticketId: string): void;
 }
 
 /** Settling needs only this, so that a login that can't be read is one more way for it to fail. */
@@ -68,14 +70,7 @@ export class TicketLedger {
     else await this.settleLeftovers(client);
     if (isRepeat && this.held) return null;
     const before = this.#store.read();
-    if (!isRepeat) {
-      this.#store.write({
-        ...OffPeakRecord.parse({ offPeakId: `offpeak-${randomUUID()}`, phase: 'queued', ticketCount: 0 }),
-        dispatchId,
-        unsettledTickets:
-          before?.unsettledTickets.filter(({ ticketId }) => ticketId !== UNKNOWN_TICKET) ?? [],
-      });
-    }
+    if (!isRepeat) this.#begin(dispatchId);
     try {
       return await this.take(client, null);
     } catch (error) {
@@ -83,6 +78,29 @@ export class TicketLedger {
       else this.#update({ phase: 'done' });
       throw error;
     }
+  }
+
+  /** A task's round takes no ticket yet. It goes on with the one that an earlier round holds, if there is one. */
+  async openRound(client: Settler, dispatchId: string): Promise<void> {
+    const before = this.#store.read();
+    if (before && before.phase !== 'done') return this.#update({ dispatchId });
+    await this.settleLeftovers(client);
+    this.#begin(dispatchId);
+  }
+
+  #begin(dispatchId: string): void {
+    const unsettled = this.#store.read()?.unsettledTickets ?? [];
+    this.#store.write({
+      ...OffPeakRecord.parse({ offPeakId: `offpeak-${randomUUID()}`, phase: 'queued', ticketCount: 0 }),
+      dispatchId,
+      unsettledTickets: unsettled.filter(({ ticketId }) => ticketId !== UNKNOWN_TICKET),
+    });
+  }
+
+  /** With null, the wait is over. */
+  noteWaitForAllowance(until: string | null): void {
+    if ((this.record.allowanceAt ?? null) === until) return;
+    this.#update({ allowanceAt: until ?? undefined, phase: 'queued', position: null });
   }
 
   /** `lostBecause` is null for the first ticket. The one before must have been released. */
@@ -97,6 +115,7 @@ export class TicketLedger {
       throw error;
     });
     const ticketCount = spent + 1;
+    this.#store.count(ticket.ticket_id);
     this.#update({
       ...progressOf(ticket),
       taking: undefined,
@@ -118,6 +137,7 @@ export class TicketLedger {
 
   #countLostTake(why: string): void {
     const error = `A take got no usable reply (${why}). If it was granted, it will lapse unused.`;
+    this.#store.count(UNKNOWN_TICKET);
     this.#list(UNKNOWN_TICKET, error, { taking: undefined, ticketCount: this.record.ticketCount + 1 });
   }
 
@@ -163,7 +183,7 @@ export class TicketLedger {
     if (!this.#store.read()) return;
     this.countInterruptedTake();
     await this.release(client, options);
-    if (this.record.phase !== 'done') this.#update({ phase: 'done', position: null });
+    if (this.record.phase !== 'done') this.#update({ phase: 'done', position: null, allowanceAt: undefined });
   }
 
   /** One try for each ticket that an ended or abandoned dispatch left unsettled. */

@@ -89,14 +89,27 @@ test('waking checks at once, and hours of sleep do not count as an outage', asyn
   const client = Object.assign(service(), { failure: unavailable({ actual: 'offline' }) });
   const watched = watch(client, '1');
   await vi.advanceTimersByTimeAsync(29 * MINUTE);
+  const before = client.calls.length;
   vi.setSystemTime(Date.now() + 8 * 60 * MINUTE);
   poller.wake();
   await vi.advanceTimersByTimeAsync(0);
-  expect(client.calls).toHaveLength(30);
+  expect(client.calls).toHaveLength(before + 1);
   expect(watched.outcome).toBeUndefined();
 
-  await vi.advanceTimersByTimeAsync(MINUTE);
+  await vi.advanceTimersByTimeAsync(3 * MINUTE);
   expect(watched.outcome).toMatch(/30 minutes.*offline/);
+});
+
+test('a failed check is repeated after 1, 2 and 4 s, and so again after waking', async () => {
+  const client = Object.assign(service(), { failure: unavailable({ actual: 'offline' }) });
+  watch(client, '1', { firstCheckSec: 0 });
+  await vi.advanceTimersByTimeAsync(7000);
+  expect(client.calls).toHaveLength(4);
+  await vi.advanceTimersByTimeAsync(10 * MINUTE);
+  client.calls = [];
+  poller.wake();
+  await vi.advanceTimersByTimeAsync(1000);
+  expect(client.calls).toHaveLength(2);
 });
 
 test('one good reply restarts the 30 minutes', async () => {

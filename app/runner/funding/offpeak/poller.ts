@@ -49,7 +49,7 @@ export class TicketPoller {
 
   /** Deadlines ran on while the machine slept, so every ticket is checked now. */
   wake(): void {
-    for (const rounds of this.#rounds.values()) rounds.checkNow();
+    for (const rounds of this.#rounds.values()) rounds.wake();
   }
 }
 
@@ -62,6 +62,8 @@ class Rounds {
   readonly #pauses = new Set<AbortController>();
   #checking = false;
   #checkAgain = false;
+  /** Rounds in a row in which a call has failed. */
+  #failures = 0;
 
   constructor(sleep: Sleep, onEmpty: () => void) {
     this.#sleep = sleep;
@@ -95,7 +97,12 @@ class Rounds {
     });
   }
 
-  checkNow(): void {
+  wake(): void {
+    this.#failures = 0;
+    this.#checkNow();
+  }
+
+  #checkNow(): void {
     this.#checkAgain = true;
     if (!this.#checking) void this.#check();
   }
@@ -106,7 +113,7 @@ class Rounds {
     this.#sleep(seconds * 1000, pause.signal).then(
       () => {
         for (const waiter of this.#waiters) waiter.unansweredSec += seconds;
-        this.checkNow();
+        this.#checkNow();
       },
       () => {},
     );
@@ -124,17 +131,21 @@ class Rounds {
       this.#checkAgain = false;
       this.#endPauses();
       const waiters = [...this.#waiters];
-      const calls: Promise<number>[] = [];
+      const calls: Promise<number | null>[] = [];
       while (waiters.length > 0) calls.push(askAbout(waiters.splice(0, TICKETS_PER_CALL)));
-      pauseSec = Math.min(LONGEST_PAUSE_SEC, ...(await Promise.all(calls)));
+      const hints = await Promise.all(calls);
+      // A called ticket lapses in five minutes, and the first call after waking often fails.
+      const backOffSec = 2 ** this.#failures;
+      this.#failures = hints.includes(null) ? this.#failures + 1 : 0;
+      pauseSec = Math.min(LONGEST_PAUSE_SEC, ...hints.map((hint) => hint ?? backOffSec));
     }
     this.#checking = false;
     if (this.#waiters.size > 0) this.#checkAfter(pauseSec);
   }
 }
 
-/** Makes one status call, tells each waiter, and returns the seconds until the next. */
-async function askAbout(waiters: Waiter[]): Promise<number> {
+/** Makes one status call, tells each waiter, and returns the seconds until the next; null if it failed. */
+async function askAbout(waiters: Waiter[]): Promise<number | null> {
   const client = waiters[0]?.client;
   if (!client) return LONGEST_PAUSE_SEC;
   try {
@@ -148,7 +159,7 @@ async function askAbout(waiters: Waiter[]): Promise<number> {
         waiter.reject(unavailable({ actual: `no answer for 30 minutes; last: ${error.details.actual}` }));
       } else orReject(waiter, () => waiter.onUnanswered?.());
     }
-    return LONGEST_PAUSE_SEC;
+    return null;
   }
 }
 

@@ -10,14 +10,14 @@ import type { Env } from '../../../shared/paths.ts';
 import type { Secrets } from '../../base/secrets.ts';
 import { listFolder, parseJson } from '../../store/files.ts';
 import { offPeakAccess } from './access.ts';
+import { ESTIMATED_DAILY_LIMIT } from './allowance.ts';
 import { OffPeakError } from './replies.ts';
+import { Tally } from './tally.ts';
 import { verdictOf } from './verdict.ts';
-
-/** Observed once; the service does not publish it. */
-const ESTIMATED_DAILY_LIMIT = 3;
 
 const TakeEvent = z.object({
   type: z.enum(['executor.offpeak.taken', 'executor.offpeak.retaken']),
+  ticketId: z.string(),
   at: z.coerce.date(),
 });
 
@@ -48,15 +48,18 @@ async function askAvailability(
   }
 }
 
+/** The logs add the takes from before there was a tally. */
 async function countTakesToday(dataDir: string): Promise<Pick<Quota, 'usedToday' | 'warnings'>> {
   const midnight = new Date().setHours(0, 0, 0, 0);
   const warnings: Message[] = [];
-  let usedToday = 0;
+  const tallied = new Tally(dataDir).since(midnight).map(({ ticketId }) => ticketId);
+  let usedToday = tallied.length;
   for (const id of listFolder(join(dataDir, 'runs')) ?? []) {
     const path = join(dataDir, 'runs', id, 'events.jsonl');
     try {
       const modified = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      if (modified >= midnight) usedToday += await countTakes(path, midnight);
+      if (modified >= midnight)
+        usedToday += (await takesIn(path, midnight)).filter((id) => !tallied.includes(id)).length;
     } catch (error) {
       // A stray file in `runs`, such as .DS_Store.
       if (errnoOf(error) === 'ENOTDIR') continue;
@@ -66,14 +69,14 @@ async function countTakesToday(dataDir: string): Promise<Pick<Quota, 'usedToday'
   return { usedToday, warnings };
 }
 
-async function countTakes(path: string, since: number): Promise<number> {
+async function takesIn(path: string, since: number): Promise<string[]> {
   const lines = new LineSplitter();
-  let count = 0;
+  const ticketIds: string[] = [];
   for await (const chunk of createReadStream(path)) {
     for (const line of lines.push(chunk)) {
       const event = line.includes('"executor.offpeak.') ? parseJson(line, TakeEvent) : null;
-      if (event && event.at.getTime() >= since) count += 1;
+      if (event && event.at.getTime() >= since) ticketIds.push(event.ticketId);
     }
   }
-  return count;
+  return ticketIds;
 }

@@ -8,13 +8,14 @@ import { readJson, writeJson } from '../../store/files.ts';
 import type { FundingPort } from '../funding-port.ts';
 import { offPeakAccess } from './access.ts';
 import { type Settler, TicketLedger } from './ledger.ts';
+import type { OffPeakDesk } from './offpeak-desk.ts';
 import { sleep } from './sleep.ts';
 
 export function offPeakOf({ folder }: FundingPort): OffPeakRecord | null {
   return readJson(folder.file('offpeak.json'), OffPeakRecord);
 }
 
-export function ledgerOf(port: FundingPort): TicketLedger {
+export function ledgerOf(port: FundingPort, { allowance }: OffPeakDesk): TicketLedger {
   const path = port.folder.file('offpeak.json');
   return new TicketLedger(
     {
@@ -22,9 +23,14 @@ export function ledgerOf(port: FundingPort): TicketLedger {
       write(record) {
         if (record) writeJson(path, port.secrets.scrubData(record), { durable: true });
         else rmSync(path, { force: true });
+        allowance.noteHolder(
+          port.entry.id,
+          record !== null && record.phase !== 'done' && record.ticketCount > 0,
+        );
         port.changed();
       },
       log: (type, fields) => port.note({ type, ...fields }),
+      count: (ticketId) => port.tolerate('count a ticket', () => allowance.noteTake(ticketId)),
     },
     sleep,
   );
@@ -43,10 +49,14 @@ export function unsettledWarnings({ entry }: FundingPort, { unsettledTickets }: 
   );
 }
 
-export async function settleLeftovers(port: FundingPort, envOf: () => Promise<Env>): Promise<Message[]> {
+export async function settleLeftovers(
+  port: FundingPort,
+  desk: OffPeakDesk,
+  envOf: () => Promise<Env>,
+): Promise<Message[]> {
   const record = port.currentPayment() ? null : offPeakOf(port);
   if (!record || (record.phase === 'done' && record.unsettledTickets.length === 0)) return [];
-  const ledger = ledgerOf(port);
+  const ledger = ledgerOf(port, desk);
   await ledger.settleLeftovers(settlerOf(port, await envOf()));
   return unsettledWarnings(port, ledger.record);
 }

@@ -5,7 +5,7 @@ import type { Sender, Strategy } from '../funding.ts';
 import type { FundingPort } from '../funding-port.ts';
 import { type OffPeakAccess, offPeakAccess, offPeakProvider } from './access.ts';
 import { OffPeakFunding } from './funding.ts';
-import type { TicketPoller } from './poller.ts';
+import type { OffPeakDesk } from './offpeak-desk.ts';
 import { OffPeakError } from './replies.ts';
 import { ledgerOf, unsettledWarnings } from './session-ledger.ts';
 
@@ -16,8 +16,8 @@ function refuse(error: unknown): never {
   throw new ExecutorError('offpeak-refused', inDoubt ? say('ticket-take-in-doubt', { cause }) : cause);
 }
 
-/** A ticket pays. Admitting a send takes its first one. */
-export function offPeakStrategy(port: FundingPort, poller: TicketPoller): Strategy {
+/** A ticket pays. Admitting a send takes its first one; a task's round takes it when it runs. */
+export function offPeakStrategy(port: FundingPort, desk: OffPeakDesk): Strategy {
   const check = async ({ env, access }: Sender): Promise<OffPeakAccess> => {
     try {
       const login = await offPeakAccess(env, port.secrets);
@@ -30,9 +30,13 @@ export function offPeakStrategy(port: FundingPort, poller: TicketPoller): Strate
   return {
     refusalCode: 'offpeak-refused',
     check,
-    async admit(dispatchId, sender) {
+    async admit({ dispatchId, isRound }, sender) {
       const access = await check(sender);
-      const ledger = ledgerOf(port);
+      const ledger = ledgerOf(port, desk);
+      if (isRound) {
+        await ledger.openRound(access.client, dispatchId);
+        return { payment: { kind: 'offpeak', offPeakId: ledger.record.offPeakId, round: true }, receipt: {} };
+      }
       const ticket = await ledger.open(access.client, dispatchId).catch(refuse);
       const { offPeakId, ticketId, position } = ledger.record;
       return {
@@ -41,7 +45,7 @@ export function offPeakStrategy(port: FundingPort, poller: TicketPoller): Strate
           offpeak: { offPeakId, ticketId: ticketId ?? undefined, position },
           warnings: unsettledWarnings(port, ledger.record),
         },
-        funding: new OffPeakFunding(port, poller, offPeakId, sender.env, { access, ticket }),
+        funding: new OffPeakFunding(port, desk, { offPeakId }, sender.env, { access, ticket }),
       };
     },
   };

@@ -6,8 +6,12 @@ import { pauseFor, type TicketPoller } from './poller.ts';
 import { changed, OffPeakError, type TakenTicket, type Ticket } from './replies.ts';
 import type { Sleep } from './sleep.ts';
 
+/** About half an hour in all. */
+const PATIENT_PAUSES_MS = Array.from({ length: 35 }, (_, tries) => Math.min(1000 * 2 ** tries, 60_000));
+
 interface Loss {
-  reason: string;
+  /** Null when there has been no ticket yet. */
+  reason: string | null;
   /** How hard to try to settle the ticket before the next is taken. */
   settle: 'patiently' | 'once' | 'not';
 }
@@ -18,6 +22,8 @@ export interface TicketOffice {
   sleep: Sleep;
   /** Throws if a turn could not start, so that no ticket is taken for it. */
   checkBeforeRetake(): Promise<unknown>;
+  /** For a task, which nobody watches: it makes the take when the allowance has room, and sits out an outage. */
+  inTurn?(take: () => Promise<TakenTicket>, signal: AbortSignal): Promise<TakenTicket>;
 }
 
 /** Keeps one run of a dispatch supplied with a ticket whose turn has come. */
@@ -51,7 +57,11 @@ export class TicketHolder {
     const { ledger, poller } = this.#office;
     const taken = this.#taken;
     const ticketId = ledger.held;
-    if (!ticketId) return { reason: 'given up before an interruption', settle: 'not' };
+    if (!ticketId)
+      return {
+        reason: ledger.record.ticketCount === 0 ? null : 'given up before an interruption',
+        settle: 'not',
+      };
     const firstCheckSec = taken ? pauseFor(taken.next_poll_after) : 0;
     const onQueued = (queued: Ticket): void => ledger.noteQueued(queued);
     const ticket =
@@ -78,23 +88,28 @@ export class TicketHolder {
     throw changed({ actual: `a waiting ticket is in the state "${ticket.state}"` });
   }
 
-  async #retake(client: OffPeakClient, loss: Loss, signal: AbortSignal): Promise<TakenTicket> {
-    const { ledger, sleep, checkBeforeRetake } = this.#office;
-    if (loss.settle !== 'not') await ledger.release(client, { patient: loss.settle === 'patiently', signal });
-    const pauses = [...RETRY_PAUSES_MS];
-    for (;;) {
-      if (ledger.isSpent)
-        throw new SaidError(say('tickets-spent', { count: ledger.record.ticketCount, loss: loss.reason }));
+  async #retake(client: OffPeakClient, { reason, settle }: Loss, signal: AbortSignal): Promise<TakenTicket> {
+    const { ledger, sleep, checkBeforeRetake, inTurn } = this.#office;
+    if (settle !== 'not') await ledger.release(client, { patient: settle === 'patiently', signal });
+    const take = async (): Promise<TakenTicket> => {
       await checkBeforeRetake();
       signal.throwIfAborted();
+      return ledger.take(client, reason);
+    };
+    const pauses = [...(inTurn ? PATIENT_PAUSES_MS : RETRY_PAUSES_MS)];
+    for (;;) {
+      if (ledger.isSpent)
+        throw new SaidError(
+          say('tickets-spent', { count: ledger.record.ticketCount, loss: reason ?? 'no reply' }),
+        );
       try {
-        return await ledger.take(client, loss.reason);
+        return await (inTurn ? inTurn(take, signal) : take());
       } catch (error) {
         if (!(error instanceof OffPeakError)) throw error;
         const pause = error.kind === 'unavailable' ? pauses.shift() : undefined;
-        if (pause === undefined)
-          throw new SaidError(say('ticket-not-retaken', { loss: loss.reason, cause: saidOf(error) }));
-        await sleep(pause, signal);
+        if (pause !== undefined) await sleep(pause, signal);
+        else if (reason === null) throw error;
+        else throw new SaidError(say('ticket-not-retaken', { loss: reason, cause: saidOf(error) }));
       }
     }
   }
