@@ -1,6 +1,7 @@
 import { join } from 'node:path';
+import { liveScript } from '../doctor/live-script.ts';
 import { expect, test } from './fixture.ts';
-import { button, showTab } from './panel-helpers.ts';
+import { button, expectAccessible, showTab } from './panel-helpers.ts';
 
 const check = (panel, title) =>
   panel.getByRole('listitem').filter({ has: panel.getByText(title, { exact: true }) });
@@ -14,7 +15,7 @@ test.describe('with no login', () => {
     await expect(panel.getByRole('heading', { name: 'Welcome' })).toBeVisible();
     await expect(check(panel, 'ZCode App').getByRole('img', { name: 'OK' })).toBeVisible();
     await expect(check(panel, 'Plan or API key').getByRole('img', { name: 'Problem' })).toBeVisible();
-    await expect(check(panel, 'Plan or API key')).toContainText('Sign in to ZCode');
+    await expect(check(panel, 'Plan or API key')).toContainText('ZCode is not logged in');
 
     await expect(check(panel, 'Connection and models')).toContainText(
       'Not checked until “Plan or API key” passes.',
@@ -52,4 +53,26 @@ test('notifications and launch at login', { tag: '@linux' }, async ({ app, deskt
 
   await panel.getByRole('switch', { name: 'Launch at login', checked: false }).click();
   await expect(panel.getByRole('switch', { name: 'Launch at login' })).toBeChecked();
+});
+
+test('the live check says what it costs before it runs, and Setup shows the proxy', async ({
+  app,
+  world,
+}) => {
+  world.zcode.script(liveScript());
+  const panel = await app.openPanel();
+  await showTab(panel, 'Setup');
+  await expect(check(panel, 'Proxy').getByRole('img', { name: 'OK' })).toBeVisible();
+  const live = panel.locator('section').filter({ hasText: 'Live check' });
+  await expect(live.locator('.why')).toContainText('quota');
+  expect(world.zcode.records('tool')).toEqual([]);
+
+  await button(live, 'Run it and spend quota').click();
+  await showTab(panel, 'Now');
+  await showTab(panel, 'Setup');
+  await expect(live.getByRole('status')).toHaveText('Nothing failed.', { timeout: 60_000 });
+  await live.getByText('safe to paste').click();
+  const report = JSON.parse(await live.locator('pre').textContent());
+  await expect(live.getByRole('listitem').first()).toContainText(report.lines[0].assumption);
+  await expectAccessible(panel, 'live-check');
 });

@@ -87,6 +87,7 @@ test('a timeline row opens to all of its call, and says who decided', async ({ a
   await expect(panel.getByRole('group', { name: 'Command' }).locator('pre')).toHaveText(script);
   await expect(panel.getByRole('group', { name: 'Output' })).toContainText('6 x 7 = 42');
   await expect(row('echo word')).toContainText('exit 3');
+  await expect(row('echo word').getByRole('button')).toBeInViewport();
   await panel.getByRole('button', { name: 'Task · T-1.md' }).click();
   await expect(panel.getByRole('group', { name: 'The task’s text' })).toContainText('# Rename the widget');
   await expectAccessible(panel, 'timeline-open');

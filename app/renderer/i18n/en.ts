@@ -292,4 +292,11 @@ export const en = {
   'steer.text': 'What you typed',
   'steer.delete': 'Delete',
   'steer.followUp': 'Send as a follow-up',
+
+  'live.title': 'Live check',
+  'live.start': 'Run it and spend quota',
+  'live.running': 'Running. It takes a few minutes.',
+  'live.passed': 'Nothing failed.',
+  'live.failed': 'Something failed.',
+  'live.report': 'Report, safe to paste into a bug report',
 };

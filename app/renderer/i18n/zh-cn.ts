@@ -283,4 +283,11 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'steer.text': '你输入的内容',
   'steer.delete': '删除',
   'steer.followUp': '作为追加指令发送',
+
+  'live.title': '实测',
+  'live.start': '消耗额度并开始',
+  'live.running': '进行中，需要几分钟。',
+  'live.passed': '没有失败项。',
+  'live.failed': '有失败项。',
+  'live.report': '报告（可放心贴进问题反馈）',
 };

@@ -52,6 +52,7 @@ export function useTimeline(session: SessionSnapshot): {
   const [error, setError] = useState<Message | null>(null);
   // One call at a time keeps the pages in order; a snapshot that was replaced meanwhile costs none.
   const calls = useRef(Promise.resolve());
+  const askedBefore = useRef<number>(undefined);
   const lastKey = useRef<number>(undefined);
 
   useEffect(() => {
@@ -73,10 +74,14 @@ export function useTimeline(session: SessionSnapshot): {
 
   function loadOlder(): void {
     const before = timeline?.before ?? null;
-    if (before === null) return;
+    if (before === null || before === askedBefore.current) return;
+    askedBefore.current = before;
     callHost('timeline', { id: session.id, before, limit: OLDER_PAGE }).then(
       (page) => setTimeline((loaded) => (loaded?.before === before ? withOlder(loaded, page) : loaded)),
-      (cause) => setError(saidOf(cause)),
+      (cause) => {
+        askedBefore.current = undefined;
+        setError(saidOf(cause));
+      },
     );
   }
   return { timeline, error, loadOlder };

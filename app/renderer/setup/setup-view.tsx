@@ -5,6 +5,7 @@ import { usePanel } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
 import { Health } from './health.tsx';
 import { Install } from './install.tsx';
+import { LiveCheck } from './live-check.tsx';
 import { Preferences } from './preferences.tsx';
 
 export function SetupView(): ReactNode {
@@ -22,6 +23,7 @@ export function SetupView(): ReactNode {
         )}
         <Install round={round} />
         <Health round={round} onRecheck={() => setRound(round + 1)} />
+        <LiveCheck />
         <Preferences desktop={desktop} />
         <div className="actions about">
           <span className="meta grow">{t('setup.version', { version: desktop.version })}</span>
