@@ -8,7 +8,8 @@ import { type Places, tryConnect } from './connect.ts';
 import { refuseInsideAgent } from './inside-agent.ts';
 import { senderEnv } from './sender-env.ts';
 
-const ATTEMPTS = 4;
+/** A crash can cost two: a host that is dying may still take a connection. */
+const ATTEMPTS = 6;
 
 function isRepeatable(method: Method, params: object): boolean {
   const { repeatable } = TRAITS[method];

@@ -2,7 +2,7 @@ import { saidOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import type { GateStage, UnseenEdit } from '../../contract/requests.ts';
 import { say } from '../../contract/say.ts';
-import { homeOf } from '../../shared/paths.ts';
+import { type Env, homeOf } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import type { AgentEvent } from '../zcode/agent-events.ts';
 import { proxySettingOf } from '../zcode/proxy-setting.ts';
@@ -35,6 +35,7 @@ function gateError(error: unknown): Verdict {
 /** Decides who answers each permission request of one ZCode process: code, a model or a person. */
 export class Gate {
   readonly #context: GateContext;
+  readonly #agentEnv: Env;
   readonly #shell: ShellTracker;
   readonly #unseen: UnseenEdits;
   readonly #reviewers: Reviewers;
@@ -48,6 +49,7 @@ export class Gate {
     ),
   ) {
     this.#context = context;
+    this.#agentEnv = agentEnv(context.env, { cwd: context.entry.cwd, passEnv: context.config.passEnv }).env;
     this.#shell = new ShellTracker(
       context.entry.cwd,
       (input) => this.checkRedLines({ toolName: 'Bash', input }).shellCwds,
@@ -112,7 +114,7 @@ export class Gate {
       dataDir,
       socketPath,
       taskFiles: view.taskFiles,
-      env: agentEnv(env, { cwd: entry.cwd, passEnv: this.#context.config.passEnv }).env,
+      env: this.#agentEnv,
       secrets: secrets.values,
       shellCwds: this.#shell.cwds,
     });

@@ -108,6 +108,13 @@ test('a fault is worded in Chinese, down to its cause', async () => {
   );
 });
 
+test("a built-in tool is taken in any letter case, and another's name is kept", () => {
+  expect(load('{"extraTools":[" skill","mcp__Docs__search"]}').extraTools).toEqual([
+    'Skill',
+    'mcp__Docs__search',
+  ]);
+});
+
 test('a file that cannot be read is an error, not the defaults', () => {
   mkdirSync(configPathOf(dataDir));
   expect(refusal(() => loadConfig(dataDir, HOME))).toContain('EISDIR');

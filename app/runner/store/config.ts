@@ -5,6 +5,7 @@ import * as z from 'zod';
 import { ExecutorError, errnoOf, messageOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
+import { spelledAsInZcode } from '../../contract/tools.ts';
 import { expandHome } from '../../shared/paths.ts';
 
 export const DEFAULT_REVIEW_THOUGHT = 'low';
@@ -40,7 +41,7 @@ function schemaFor(dataDir: string, home: string) {
     preferredProvider: name.optional(),
     tiers: z.strictObject({ fast: name.optional(), strong: name.optional() }).default({}),
     passEnv: z.array(name.regex(/^[^\s=*$]+$/, "expected a variable's name, such as NPM_TOKEN")).default([]),
-    extraTools: z.array(name).default([]),
+    extraTools: z.array(name.transform(spelledAsInZcode)).default([]),
     environment: z.array(z.string()).default([]),
     sensitive: z.array(z.string()).default([]),
     sandbox: z.strictObject({ ...limits, projects: z.record(folder, project).optional() }).default({}),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ExecutorError } from '../../contract/errors.ts';
+import { CODING_TOOLS } from '../../contract/tools.ts';
 import { within } from '../base/awake-timer.ts';
 import { whenAborted } from '../base/deferred.ts';
 import { CommandAck, GeneratedText, REVIEW_SOURCE, Snapshot } from './protocol.ts';
@@ -15,23 +16,6 @@ const BUSY_RETRY_MS = 100;
 /** Silence counts as "no jobs" and ends the dispatch, so a busy machine must not be taken for it. */
 const READ_LIMIT_MS = 15_000;
 const CLOSE_LIMIT_MS = 1000;
-
-/** A tool that a later ZCode or a plugin adds is off until `extraTools` names it. */
-const CODING_TOOLS = [
-  'Bash',
-  'Read',
-  'Edit',
-  'Write',
-  'Glob',
-  'Grep',
-  'TodoRead',
-  'TodoWrite',
-  'AskUserQuestion',
-  'TaskOutput',
-  'TaskStop',
-  'WebFetch',
-  'WebSearch',
-];
 
 /** These get around the gate, or need the ZCode App. */
 const ALWAYS_DENIED = [

@@ -3,6 +3,7 @@ import { saidOf } from '../../../contract/errors.ts';
 import type { Message } from '../../../contract/message.ts';
 import type { OffPeakVerdict } from '../../../contract/offpeak.ts';
 import { say } from '../../../contract/say.ts';
+import { CODING_TOOLS } from '../../../contract/tools.ts';
 import { within } from '../../base/awake-timer.ts';
 import { deferred } from '../../base/deferred.ts';
 import { type AccountProvider, entitle, NotAcknowledgedError } from '../../zcode/account-provider.ts';
@@ -21,21 +22,6 @@ export const FAKE_TICKET = '1000000000000000000';
 export const INVALID_TICKET_CODE = '3104';
 
 const LIMIT_SEC = 60;
-const TOOLS = [
-  'Bash',
-  'Edit',
-  'Write',
-  'Read',
-  'Glob',
-  'Grep',
-  'WebFetch',
-  'WebSearch',
-  'Skill',
-  'js',
-  'TodoRead',
-  'TodoWrite',
-  'AskUserQuestion',
-];
 const TRANSIENT =
   /\b(?:429|5\d\d|ECONN\w+|ENOTFOUND|ETIMEDOUT|EAI_AGAIN)\b|time[d ]*out|network|fetch failed|overloaded|rate.?limit/i;
 
@@ -98,7 +84,7 @@ async function attempt(probe: Probe, { catalog, provider, credentials }: Chain):
     offPeakId: `offpeak-${randomUUID()}`,
     ticketId: FAKE_TICKET,
     runType: 'init',
-    toolDenylist: TOOLS,
+    toolDenylist: [...CODING_TOOLS],
   });
   const launch = {
     access: { install, provider: ordinary, secrets: [ordinary.apiKey] },
@@ -112,7 +98,7 @@ async function attempt(probe: Probe, { catalog, provider, credentials }: Chain):
           cwd,
           modelId: ordinaryModel.id,
           reasoningLevel: reasoningLevelFor(ordinaryModel, null),
-          toolDenylist: TOOLS,
+          toolDenylist: [...CODING_TOOLS],
           persistence: 'deferred' as const,
         };
         const conversation = await Conversation.open(server.rpc, settings, null);
