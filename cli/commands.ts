@@ -2,6 +2,7 @@ import type { CommandSpec } from './command.ts';
 import { answer, approve, deny } from './commands/answers.ts';
 import { app, quit } from './commands/app.ts';
 import { doctor, models, quota } from './commands/diagnose.ts';
+import { diff } from './commands/diff.ts';
 import { follow } from './commands/follow.ts';
 import { log } from './commands/log.ts';
 import { send } from './commands/send.ts';
@@ -12,7 +13,7 @@ import { watch } from './commands/watch.ts';
 
 /** Every command, under its heading in `--help`. */
 export const COMMAND_GROUPS: Record<string, CommandSpec[]> = {
-  'Dispatch a task:': [create, send, follow, verify, cancel],
+  'Dispatch a task:': [create, send, follow, diff, verify, cancel],
   'Answer the agent:': [approve, deny, answer],
   'Look after sessions:': [list, status, log, watch, remove],
   'This machine:': [setup, doctor, models, quota, app, quit],

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type FilePatch, type VerifyPlan, VerifyResult } from './changes.ts';
+import type { FilePatch } from './changes.ts';
 import type { DoctorReport, HostInfo, ModelListing } from './doctor.ts';
 import type { LiveProgress, LiveResult } from './live-check.ts';
 import type { Message } from './message.ts';
@@ -18,6 +18,7 @@ import {
   type WatchEvent,
   type WholeReply,
 } from './sessions.ts';
+import { VERIFY_PARAMS, type VerifyPushes, type VerifyResults } from './verdict.ts';
 
 const none = z.strictObject({});
 const session = z.strictObject({ id: z.string() });
@@ -95,11 +96,10 @@ export const PARAMS = {
   settleTickets: session,
   /** The worktree against the session's first baseline. */
   changes: session,
-  verifyPlan: session,
-  recordVerify: session.extend({ result: VerifyResult }),
+  ...VERIFY_PARAMS,
 };
 
-export interface Results {
+export interface Results extends VerifyResults {
   hello: HostInfo & { busy: boolean };
   quit: { pid: number; interrupted: string[] };
   showPanel: { shown: boolean };
@@ -130,11 +130,9 @@ export interface Results {
   replacedFile: ReplacedFile | null;
   settleTickets: { warnings: Message[] };
   changes: { files: FilePatch[] };
-  verifyPlan: VerifyPlan;
-  recordVerify: null;
 }
 
-interface Pushes {
+interface Pushes extends VerifyPushes {
   doctorLive: LiveProgress;
   wait: Progress;
   watch: WatchEvent;

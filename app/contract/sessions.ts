@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import type { VerifyResult } from './changes.ts';
 import type { Message } from './message.ts';
 import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { GateStage, PendingRequest } from './requests.ts';
 import { Outcome } from './results.ts';
 import type { TaskFields } from './tasks.ts';
+import type { Problem, Standing, VerifyFields, Verifying } from './verdict.ts';
 
 const textOrNull = z.string().nullable();
 
@@ -86,6 +86,11 @@ export interface SessionStatus extends SessionIdentity {
   staleReason: Message | null;
   totalTokens: number | null;
   offpeak: OffPeakRecord | null;
+  verify: { ok: boolean; standing: Standing; at: string; problems: Problem[]; reasons: Message[] } | null;
+  verifying: Verifying | null;
+  /** The base has its work. In the user's own checkout, it is committed. */
+  merged: boolean;
+  worktreeGone: boolean;
 }
 
 /** Over all of a session's dispatches. Time and files count those that have ended. */
@@ -97,7 +102,7 @@ export interface SessionTotals {
 }
 
 /** All that `watch` and the panel show of a session. Each one replaces the one before. */
-export interface SessionSnapshot extends SessionIdentity {
+export interface SessionSnapshot extends SessionIdentity, VerifyFields {
   title: string;
   modelId: string | null;
   lastOutcome: Outcome | null;
@@ -147,8 +152,6 @@ export interface SessionSnapshot extends SessionIdentity {
     endedAt: string;
     filesChanged: number;
   } | null;
-  /** The latest `verify`, until the next dispatch starts. */
-  verify: VerifyResult | null;
 }
 
 export type WatchEvent =

@@ -42,8 +42,11 @@ export const TRAITS = {
   replacedFile: { needsEnv: false, repeatable: true, panel: true, agent: false },
   settleTickets: { needsEnv: true, repeatable: true, panel: true, agent: false },
   changes: { needsEnv: false, repeatable: true, panel: true, agent: true },
-  verifyPlan: { needsEnv: false, repeatable: true, panel: false, agent: false },
-  recordVerify: { needsEnv: false, repeatable: true, panel: false, agent: false },
+  verify: { needsEnv: true, repeatable: false, panel: true, agent: false },
+  recheck: { needsEnv: false, repeatable: true, panel: true, agent: true },
+  checkOutput: { needsEnv: false, repeatable: true, panel: true, agent: true },
+  diff: { needsEnv: true, repeatable: false, panel: true, agent: false },
+  filePatch: { needsEnv: false, repeatable: true, panel: true, agent: false },
 } as const satisfies Record<Method, Traits>;
 
 export type PanelMethod = { [M in Method]: (typeof TRAITS)[M]['panel'] extends true ? M : never }[Method];

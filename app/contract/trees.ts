@@ -30,3 +30,39 @@ export const Snapshot = z.object({
   submodules: z.record(z.string(), TreePair),
 });
 export type Snapshot = z.infer<typeof Snapshot>;
+
+/** Where a session or a dispatch started from. */
+export const TreeBaseline = Snapshot.extend({
+  kind: z.literal('tree'),
+  /** `tree`, less what the agents of other sessions left in it, which counts as work. */
+  from: ObjectId,
+  /** The refs of the branch that the work is for: the local one, and the one that it tracks. */
+  bases: z.array(z.string()),
+  /** The latest of their commits that HEAD had. */
+  fork: ObjectId.nullable(),
+});
+export type TreeBaseline = z.infer<typeof TreeBaseline>;
+
+/** From before baselines were trees: HEAD, and the mode and hash of each dirty file (null if it was deleted). */
+export const HashBaseline = z.object({
+  kind: z.literal('hashes'),
+  head: z.string().nullable(),
+  dirty: z.record(z.string(), z.string().nullable()),
+});
+export type HashBaseline = z.infer<typeof HashBaseline>;
+
+export const Baseline = z.discriminatedUnion('kind', [TreeBaseline, HashBaseline]);
+export type Baseline = z.infer<typeof Baseline>;
+
+/** A session's work at one moment. It can be read for as long as the user's repository has the session's refs. */
+export const Work = z.object({
+  /** The git folder that holds its trees. */
+  repository: z.string(),
+  snapshot: Snapshot,
+  all: TreePair,
+  /** What the latest dispatch did. */
+  latest: TreePair,
+  /** What lay in the folder before the first. */
+  beforehand: TreePair,
+});
+export type Work = z.infer<typeof Work>;

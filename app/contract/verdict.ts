@@ -43,6 +43,12 @@ export const WorkFile = ChangedFile.extend({
 });
 export type WorkFile = z.infer<typeof WorkFile>;
 
+export function sizeOf(files: ChangedFile[]): WorkSize {
+  const sum = (key: 'added' | 'removed'): number =>
+    files.reduce((total, file) => total + (file[key] ?? 0), 0);
+  return { files: files.length, added: sum('added'), removed: sum('removed') };
+}
+
 export const CheckResult = z.object({
   command: z.string(),
   /** Null when it was killed. */
@@ -107,9 +113,9 @@ export type VerifyReport = {
   warnings: Message[];
 } & (
   | ({ outcome: 'judged'; reasons: Message[]; hasScope: boolean; standing: Standing } & Verdict)
-  /** No check was run, and nothing is recorded. */
+  /** There is no verdict, and nothing is recorded. */
   | {
-      outcome: 'uncleared' | 'no-checks';
+      outcome: 'uncleared' | 'no-checks' | 'cancelled';
       ok: false;
       refusal: Message;
       files: WorkFile[];

@@ -3,6 +3,7 @@ import type { DispatchResult, TurnSummary, WaitResult } from '../../app/contract
 import { duration, lines, next, plural, quote } from './format.ts';
 import { offPeakLines } from './offpeak.ts';
 import { requestLines } from './request.ts';
+import { reviewSteps } from './verify.ts';
 
 const FILES_SHOWN = 30;
 
@@ -38,7 +39,7 @@ function stepsAfter(
   wasOffPeak: boolean,
 ): string[] {
   if (errorCode) return next(['doctor', 'check the set-up, then send again']);
-  if (outcome === 'done') return next([`verify ${id}`, "read the diff, then run the task's checks"]);
+  if (outcome === 'done') return reviewSteps(id);
   // Without its task file, the next dispatch would have no scope.
   const withTask = task ? ' --task <file>' : '';
   return next(

@@ -5,6 +5,7 @@ import type {
   SessionSnapshot,
   SessionStatus,
 } from '../../app/contract/sessions.ts';
+import type { Standing } from '../../app/contract/verdict.ts';
 import {
   columns,
   duration,
@@ -20,6 +21,7 @@ import {
 import { modelNews, modelText } from './model.ts';
 import { offPeakLines, ticketProgress } from './offpeak.ts';
 import { staleSteps } from './result.ts';
+import { mergeStep, reviewSteps, reworkStep } from './verify.ts';
 
 const STATES: Partial<Record<DispatchState, string>> = {
   'waiting-for-ticket': 'waiting for an off-peak ticket',
@@ -56,12 +58,46 @@ function pendingLines(pending: NonNullable<Worded<SessionStatus>['pending']>): s
   );
 }
 
-function stepsFor({ id, phase, last }: Worded<SessionStatus>): string[] {
+const STANDINGS: Record<Standing, string> = {
+  passed: 'passed',
+  failed: 'did not pass',
+  'out-of-date': 'out of date, since the worktree has changed; it ran',
+  merged: 'passed',
+};
+
+function verifyLines({ verify, verifying, merged, worktreeGone }: Worded<SessionStatus>): string[] {
+  const check = verifying?.check;
+  return lines(
+    verifying &&
+      `Verifying: ${check ? `check ${check.index + 1} of ${check.total}, ${check.command}` : 'reading the files'}`,
+    verify && `Verify: ${STANDINGS[verify.standing]} at ${localTime(verify.at)}`,
+    verify?.standing === 'failed' && verify.reasons.map((reason) => `  - ${reason}`),
+    merged && 'The work is merged.',
+    worktreeGone && 'The worktree is gone.',
+  );
+}
+
+function stepsFor({
+  id,
+  cwd,
+  phase,
+  last,
+  verify,
+  verifying,
+  merged,
+  worktreeGone,
+}: Worded<SessionStatus>): string[] {
   // The preview may be cut short, so the way to an answer leads past the whole request.
   if (phase === 'pending') return next([`follow ${id}`, 'read the whole request']);
   if (phase === 'running') return next([`follow ${id}`, 'wait for the result']);
   if (phase === 'stale') return staleSteps(id);
-  if (last?.outcome === 'done') return next([`verify ${id}`, "read the diff, then run the task's checks"]);
+  if (verifying)
+    return next([`status ${id}`, 'look again for the verdict'], [`cancel ${id}`, 'or stop the checks']);
+  if (merged) return next([`remove ${id}`, 'forget the session']);
+  if (worktreeGone) return next([`diff ${id}`, 'read what it did'], [`remove ${id}`, 'forget the session']);
+  if (verify?.standing === 'passed') return mergeStep(cwd);
+  if (verify?.standing === 'failed') return reworkStep(id);
+  if (verify || last?.outcome === 'done') return reviewSteps(id);
   return next([`send ${id} "<message>" --task <file>`, 'give it work']);
 }
 
@@ -85,6 +121,7 @@ export function statusLines(status: Worded<SessionStatus>): string[] {
         `Last result: ${last.outcome} at ${localTime(last.endedAt)}`,
         last.outcome === 'done' ? null : last.reason,
       ),
+    verifyLines(status),
     status.totalTokens !== null && `Tokens: ${status.totalTokens}`,
     tools.length > 0 && ['Recent tools:', ...tools.map((tool) => `  - ${toolCall(tool)}`)],
     '',

@@ -109,14 +109,13 @@ test('goes by the task as it was sent', async () => {
 
 test("runs checks with the caller's environment, less the host's credentials", async () => {
   const { world, id, dispatch } = await setUp();
-  await dispatch({ checks: ['env > seen.txt'] }, FIX);
+  await dispatch({ checks: ['env > ../seen.txt'] }, FIX);
   const env = { ANTHROPIC_API_KEY: 'host-secret', GH_TOKEN: 'host-secret', PROJECT_SETTING: 'kept' };
-  const { code, stderr } = await world.run(['verify', id], { env });
+  const { code } = await world.run(['verify', id], { env });
   expect(code).toBe(0);
-  expect(world.read('seen.txt')).toContain('PROJECT_SETTING=kept');
-  expect(world.read('seen.txt')).toContain('ZCODE_EXECUTOR_INSIDE=1');
-  expect(world.read('seen.txt')).not.toContain('host-secret');
-  expect(stderr).toContain('The checks themselves changed 1 file, such as seen.txt');
+  expect(world.read('../seen.txt')).toContain('PROJECT_SETTING=kept');
+  expect(world.read('../seen.txt')).toContain('ZCODE_EXECUTOR_INSIDE=1');
+  expect(world.read('../seen.txt')).not.toContain('host-secret');
 });
 
 test('refuses before any dispatch, during one, and without checks', async () => {
@@ -144,7 +143,7 @@ test('refuses before any dispatch, during one, and without checks', async () => 
 test('lists uncleared edits and runs nothing, unless told to', async () => {
   const { world, dispatch, verify } = await setUp({ script: { reviews: [{ error: 'overloaded' }] } });
   await dispatch(
-    { scope: ['src'], checks: ['touch ran'] },
+    { scope: ['src'], checks: ['touch ../ran'] },
     { write: 'src/a.ts', content: 'never reviewed\n' },
   );
 
@@ -152,10 +151,10 @@ test('lists uncleared edits and runs nothing, unless told to', async () => {
   expect(code).toBe(2);
   expect(stdout).toContain('│ never reviewed');
   expect((await verify('--json')).json.unclearedEdits).toEqual(['src/a.ts']);
-  expect(world.read('ran')).toBeNull();
+  expect(world.read('../ran')).toBeNull();
 
   expect((await verify('--unreviewed')).code).toBe(0);
-  expect(world.read('ran')).toBe('');
+  expect(world.read('../ran')).toBe('');
 });
 
 test.each([
@@ -164,9 +163,9 @@ test.each([
   ['the command is killed', 'SIGKILL'],
 ])('ends what a check started when %s', async (_, signal) => {
   const { world, id, dispatch } = await setUp();
-  await dispatch({ checks: [`trap '' TERM; sleep 600 & echo $! > pid; ${signal ? 'wait' : ''}`] }, FIX);
+  await dispatch({ checks: [`trap '' TERM; sleep 600 & echo $! > ../pid; ${signal ? 'wait' : ''}`] }, FIX);
   const verify = world.start(['verify', id]);
-  const pid = await until(() => Number(world.read('pid')));
+  const pid = await until(() => Number(world.read('../pid')));
   if (signal) expect((await verify.kill(signal)).signal).toBe(signal);
   else expect((await verify.done).code).toBe(0);
   await until(() => !isAlive(pid));

@@ -43,4 +43,45 @@ export const VERIFY = {
     en: 'A change inside a submodule cannot land: {list}.',
     zh: '子模块内部的改动无法合入：{list}。',
   },
+  'wrote-ignored-files': {
+    en: 'The agent wrote {list}, which git ignores. No merge will carry that, so make sure that the checks do not depend on it.',
+    zh: '智能体写入了被 git 忽略的 {list}。合并不会带上这些文件，请确认检查并不依赖它们。',
+  },
+  'commit-in-submodule': {
+    en: 'Files changed inside {list}, a repository of its own. Commit them there first, or no merge will carry them.',
+    zh: '{list} 是独立的仓库，其中有文件被改动。请先在该仓库中提交，否则合并不会带上这些改动。',
+  },
+  'verify-unfinished': {
+    en: 'Session {id} has an unfinished dispatch.',
+    cli: 'Wait for it with `zcode-executor follow {id}`, or cancel it.',
+    zh: '会话 {id} 还有未完成的工作。',
+  },
+  'verify-no-baseline': {
+    en: 'Session {id} has no baseline to compare with. Send it a task first; its folder must be in a git repository.',
+    zh: '会话 {id} 还没有可供比较的基线。请先给它发送任务；它的文件夹必须位于 git 仓库中。',
+  },
+  'verify-uncleared': {
+    en: "No review has cleared the agent's edits to {count} {count|file|files}, so no check was run.",
+    cli: 'Read them, then add --unreviewed.',
+    zh: '智能体对 {count} 个文件的改动尚未通过审查，因此没有运行任何检查。',
+  },
+  'verify-no-checks': {
+    en: 'Session {id} was given no checks.',
+    cli: 'Run the tests yourself, and next time list them under `checks` in the header of the --task file.',
+    zh: '会话 {id} 没有指定任何检查。',
+  },
+  'verify-cancelled': { en: 'Verify was cancelled, and gave no verdict.', zh: '验收已取消，没有得出结论。' },
+  'worktree-being-verified': {
+    en: 'Session {id} is being verified in {cwd}.',
+    cli: 'Wait for the verdict, or run `zcode-executor cancel {id}`.',
+    zh: '会话 {id} 正在 {cwd} 中验收。',
+  },
+  'no-such-check': {
+    en: 'The latest verdict of session {id} has no check {number}.',
+    zh: '会话 {id} 最近一次验收中没有第 {number} 项检查。',
+  },
+  'diff-no-repository': {
+    en: '{cwd} is in no git repository, so its changes cannot be shown.',
+    zh: '{cwd} 不在 git 仓库中，因此无法显示改动。',
+  },
 } as const satisfies Catalog;

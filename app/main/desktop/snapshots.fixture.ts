@@ -51,6 +51,7 @@ export function snapshot(changes: Partial<SessionSnapshot> = {}): SessionSnapsho
     offpeak: null,
     last: null,
     verify: null,
+    verifying: null,
     ...changes,
   };
 }

@@ -1,16 +1,17 @@
 import type { ReactNode } from 'react';
-import type { VerifyResult } from '../../contract/changes.ts';
+import { sayFinding } from '../../contract/say-finding.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
+import type { CheckResult } from '../../contract/verdict.ts';
 import { LineCounts } from '../diff/file-name.tsx';
 import { factLine, formatDuration, formatMoment } from '../i18n/format.ts';
-import { t } from '../i18n/translate.ts';
+import { t, word } from '../i18n/translate.ts';
 import { Icon } from '../ui/icon.tsx';
 import { Empty } from '../ui/notes.tsx';
 import { OutcomeIcon } from '../ui/outcome.tsx';
 import { CodeBlock, ScrollBox } from '../ui/scroll-box.tsx';
 import { Section } from '../ui/section.tsx';
 
-function Check({ command, exitCode, durationMs, tail }: VerifyResult['checks'][number]): ReactNode {
+function Check({ command, exitCode, durationMs, tail }: CheckResult): ReactNode {
   const passed = exitCode === 0;
   const ending = exitCode === null ? t('verify.killed') : t('verify.exit', { code: exitCode });
   return (
@@ -44,8 +45,8 @@ export function Verify({ session: { id, verify } }: { session: SessionSnapshot }
           <div className="grow">
             <h2>{t(verify.ok ? 'verify.passed' : 'verify.failed')}</h2>
             {verify.ok && <p>{t('verify.passedHint')}</p>}
-            {verify.problems.map((problem) => (
-              <p key={problem}>{t(`verify.${problem}`)}</p>
+            {verify.findings.map((finding) => (
+              <p key={sayFinding(finding).text}>{word(sayFinding(finding))}</p>
             ))}
           </div>
           <span className="time">{formatMoment(verify.at)}</span>

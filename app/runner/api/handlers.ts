@@ -13,7 +13,7 @@ import { doctorOffPeak, quota } from './offpeak.ts';
 import { create, list, recent, remove } from './registry.ts';
 import { replacedFile } from './replaced-file.ts';
 import { cancel, resume, send, settleTickets } from './send.ts';
-import { changes, recordVerify, verifyPlan } from './verify.ts';
+import { changes, checkOutput, diff, filePatch, recheck, rechecked, verify } from './verify.ts';
 import { wait } from './wait.ts';
 import { watch } from './watch.ts';
 
@@ -55,8 +55,8 @@ export const HANDLERS = {
   approve,
   deny,
   answer,
-  status: ({ sessions }, { id, tools }) => statusOf(sessions.get(id), tools),
-  snapshot: ({ sessions }, { id }) => snapshotOf(sessions.get(id)),
+  status: async (context, { id, tools }) => statusOf(await rechecked(context, id), tools),
+  snapshot: async (context, { id }) => snapshotOf(await rechecked(context, id)),
   watch,
   log,
   timeline,
@@ -65,6 +65,9 @@ export const HANDLERS = {
   replacedFile,
   settleTickets,
   changes,
-  verifyPlan,
-  recordVerify,
+  verify,
+  recheck,
+  checkOutput,
+  diff,
+  filePatch,
 } satisfies { [M in Method]?: Handler<M> };

@@ -3,11 +3,12 @@ import { isAbsolute } from 'node:path';
 import { ExecutorError } from '../../contract/errors.ts';
 import { say } from '../../contract/say.ts';
 import type { SessionEntry, SessionRow, SessionSnapshot } from '../../contract/sessions.ts';
+import { findCheckout } from '../../shared/git-folder.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
 import { repoOf, snapshotOf } from '../sessions/snapshot.ts';
+import { releaseTrees } from '../sessions/work.ts';
 import { configPathOf, loadConfig } from '../store/config.ts';
 import { RunFolder } from '../store/run-folder.ts';
-import { inspectFolder } from '../workspace/git.ts';
 import { chooseModel } from '../zcode/providers/choose.ts';
 import type { ApiContext, Handler } from './context.ts';
 
@@ -28,16 +29,17 @@ export const create: Handler<'create'> = async (context, params, caller) => {
     const places = { cwd, roots: config.allowedRoots.join(', '), config: configPathOf(context.dataDir) };
     throw new ExecutorError('outside-roots', say('cwd-outside-roots', places));
   }
-  const [folder, model] = await Promise.all([inspectFolder(cwd, env), chooseModel(env, config, params)]);
+  const { topLevel = null, repoRoot = null } = findCheckout(cwd, env) ?? {};
+  const model = await chooseModel(env, config, params);
   context.stopping.throwIfAborted();
   const entry: SessionEntry = {
     id: context.registry.newId(),
     sessionId: null,
     title: params.title ?? '',
     cwd,
-    isWorktree: folder.isWorktree,
-    repoRoot: folder.repoRoot,
-    worktreeRoot: folder.topLevel,
+    isWorktree: repoRoot !== null,
+    repoRoot,
+    worktreeRoot: topLevel,
     tier: model.tier,
     provider: model.providerId,
     modelId: model.modelId,
@@ -50,7 +52,7 @@ export const create: Handler<'create'> = async (context, params, caller) => {
   context.registry.put(entry);
   context.sessions.announce(entry.id);
   const notIsolated = say('cwd-not-isolated', { cwd });
-  return { entry, warnings: [...(folder.isWorktree ? [] : [notIsolated]), ...model.warnings] };
+  return { entry, warnings: [...(entry.isWorktree ? [] : [notIsolated]), ...model.warnings] };
 };
 
 export const remove: Handler<'remove'> = (context, { id }, caller) => {
@@ -64,6 +66,7 @@ export const remove: Handler<'remove'> = (context, { id }, caller) => {
     } catch {
       // A session whose files are damaged can still be removed.
     }
+    await releaseTrees(context.dataDir, id, await context.envs.of(caller, id));
     new RunFolder(context.dataDir, id).delete();
     context.registry.remove(id);
     context.unfinished.remove(id);

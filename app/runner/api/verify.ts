@@ -1,62 +1,59 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
-import { ExecutorError } from '../../contract/errors.ts';
-import { requireWorktree } from '../sessions/prepare.ts';
+import { currentVerdictOf } from '../journal/standing.ts';
 import type { Session } from '../sessions/session.ts';
-import { filePatches } from '../workspace/git-changes.ts';
-import type { Handler } from './context.ts';
+import { checkOutputOf, diffOf, filePatchOf } from '../verify/diff.ts';
+import { recheck as recheckSession } from '../verify/recheck.ts';
+import { verifySession } from '../verify/verify-session.ts';
+import type { ApiContext, Handler } from './context.ts';
 
-/** The session's cwd is a real path, while a task file may have been named through a link. */
-function taskFilesOf({ entry, view }: Session): string[] {
-  return view.taskFiles.map((path) => {
-    let real = path;
-    try {
-      real = join(realpathSync.native(dirname(path)), basename(path));
-    } catch {
-      // Its folder is gone, and the name as given is all there is.
-    }
-    return relative(entry.cwd, real).replaceAll(sep, '/');
+/** The session, after a look at whether its verdict still holds. */
+export async function rechecked({ sessions, envs }: ApiContext, id: string): Promise<Session> {
+  const session = sessions.get(id);
+  await recheckSession(session, () => envs.of({}, id));
+  return session;
+}
+
+export const verify: Handler<'verify'> = async (context, { id, unreviewed = false }, caller) => {
+  const session = context.sessions.get(id);
+  const env = await context.envs.of(caller, id);
+  context.envs.remember(id, env);
+  return verifySession(context, session, {
+    env,
+    unreviewed,
+    signal: caller.door === 'cli' ? caller.signal : undefined,
+    onProgress: (progress) => void caller.push(progress),
   });
-}
+};
 
-function requireFinished({ entry: { id }, queue }: Session): void {
-  if (queue.length === 0) return;
-  throw new ExecutorError(
-    'not-verifiable',
-    `Session ${id} has an unfinished dispatch. Wait for it with \`zcode-executor follow ${id}\`, or cancel it.`,
-  );
-}
+export const recheck: Handler<'recheck'> = async (context, { id }) => ({
+  standing: currentVerdictOf((await rechecked(context, id)).view)?.standing ?? null,
+});
 
-export const verifyPlan: Handler<'verifyPlan'> = ({ sessions }, { id }) => {
-  const session = sessions.get(id);
-  const { entry, view } = session;
-  requireFinished(session);
-  requireWorktree(entry);
-  if (!view.firstBaseline) {
-    throw new ExecutorError(
-      'not-verifiable',
-      `Session ${id} has no baseline to compare with. Send it a task first; its folder must be in a git repository.`,
-    );
+export const checkOutput: Handler<'checkOutput'> = ({ sessions }, { id, index, offset }) =>
+  checkOutputOf(sessions.get(id), index, offset);
+
+export const diff: Handler<'diff'> = async (context, { id, sinceLast, patch: withPatch }, caller) => {
+  const session = context.sessions.get(id);
+  const env = await context.envs.of(caller, id);
+  const { listing, patch } = await diffOf(context, session, { env, sinceLast, signal: caller.signal });
+  for await (const text of withPatch ? patch : []) {
+    caller.signal.throwIfAborted();
+    if (text !== '') await caller.push(text);
   }
-  const { firstBaseline: baseline, scopes, checks, unseenEdits: unclearedEdits } = view;
-  const { sessionId, cwd } = entry;
-  return { id, sessionId, cwd, baseline, scopes, checks, taskFiles: taskFilesOf(session), unclearedEdits };
+  return listing;
 };
 
-export const recordVerify: Handler<'recordVerify'> = ({ sessions }, { id, result }) => {
-  const session = sessions.get(id);
-  requireFinished(session);
-  session.record({ type: 'executor.verify', result });
-  return null;
-};
+export const filePatch: Handler<'filePatch'> = async (context, { id, ...file }, caller) =>
+  filePatchOf(context, context.sessions.get(id), { ...file, env: await context.envs.of(caller, id) });
 
 export const changes: Handler<'changes'> = async (context, { id }, caller) => {
-  const { entry, view } = context.sessions.get(id);
-  if (!view.firstBaseline) return { files: [] };
-  requireWorktree(entry);
-  return {
-    files: context.secrets.scrubData(
-      await filePatches(entry.cwd, view.firstBaseline, await context.envs.of(caller, id)),
-    ),
-  };
+  const session = context.sessions.get(id);
+  const env = await context.envs.of(caller, id);
+  const { trees, files } = (await diffOf(context, session, { env })).listing;
+  const patched = [];
+  for (const file of files) {
+    const page =
+      trees && file.added !== null ? await filePatchOf(context, session, { ...file, env, trees }) : null;
+    patched.push({ ...file, patch: page?.next === null ? page.text : null });
+  }
+  return { files: patched };
 };

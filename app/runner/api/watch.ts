@@ -1,10 +1,12 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { setTimeout as delay, setImmediate as letOthersRun } from 'node:timers/promises';
 import { deferred, whenAborted } from '../base/deferred.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Handler } from './context.ts';
 import { trySnapshot } from './registry.ts';
+import { rechecked } from './verify.ts';
 
 const MIN_INTERVAL_MS = 300;
+const RECHECK_INTERVAL_MS = 2000;
 
 /** What a person must see at once. */
 function urgentState(session: Session | undefined): string {
@@ -20,6 +22,14 @@ export const watch: Handler<'watch'> = async (context, { scope }, caller) => {
   const resting = new Map<string, { timer: NodeJS.Timeout; urgentState: string; hasChanged: boolean }>();
   const urgentStateOf = (id: string): string =>
     urgentState(sessions.unfinished.find(({ entry }) => entry.id === id));
+  /** Those shown as passed. Nothing tells the host of an edit by hand, so it looks while someone is watching. */
+  const verified = new Set<string>();
+  const recheck = async (id: string): Promise<unknown> =>
+    trySnapshot(context, id)?.verify && rechecked(context, id).catch(() => {});
+  const keepRechecking = async (): Promise<void> => {
+    while (await delay(RECHECK_INTERVAL_MS, true, { signal: ended }).catch(() => false))
+      for (const id of [...verified]) await recheck(id);
+  };
   let wakeUp = deferred();
 
   const makeDue = (id: string): void => {
@@ -34,8 +44,11 @@ export const watch: Handler<'watch'> = async (context, { scope }, caller) => {
     else rest.hasChanged = true;
   };
   const push = async (id: string): Promise<void> => {
+    if (scope === 'all' && !verified.has(id)) await recheck(id);
     due.delete(id);
     const session = trySnapshot(context, id);
+    if (session?.verify?.standing === 'passed') verified.add(id);
+    else verified.delete(id);
     const timer = setTimeout(
       () => (resting.get(id)?.hasChanged ? makeDue(id) : resting.delete(id)),
       MIN_INTERVAL_MS,
@@ -52,6 +65,7 @@ export const watch: Handler<'watch'> = async (context, { scope }, caller) => {
     const first = scope === 'all' ? registry.all().entries : sessions.unfinished.map(({ entry }) => entry);
     for (const { id } of first) if (!ended.aborted) await push(id);
     await caller.push({ type: 'synced' });
+    if (scope === 'all') void keepRechecking();
     while (!ended.aborted) {
       const [id] = due;
       wakeUp = deferred();

@@ -24,6 +24,8 @@ export interface GateContext {
   view: Readonly<View>;
   record(event: NewEvent): void;
   readTask(sha256: string): string | null;
+  /** Whether the worktree has uncommitted changes. Null outside a repository. */
+  isDirty(): Promise<boolean | null>;
   /** Aborting cancels the call in ZCode, and rejects at once. */
   generateText(request: TextRequest, signal: AbortSignal): Promise<GeneratedText>;
 }

@@ -2,17 +2,13 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterAll, expect, test, vi } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { Secrets } from '../base/secrets.ts';
 import { reduce } from '../journal/reducer.ts';
 import { View } from '../journal/view.ts';
 import { loadConfig } from '../store/config.ts';
 import { Gate } from './gate.ts';
 import { QUESTIONS } from './jev/questions.ts';
-
-// Spares thousands of git processes. The end-to-end tests use the real one.
-const git = vi.hoisted(() => ({ isDirty: async () => true }));
-vi.mock('../workspace/git.ts', () => ({ isDirty: () => git.isDirty() }));
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'gate-')));
 const worktree = join(home, 'wt');
@@ -90,7 +86,6 @@ test('whatever the input, order or fault, nothing is denied and no command runs 
     const config = loadConfig(home, home);
     const review = { ...config.review, enabled: planned.enabled };
     review.jev = { ...review.jev, apiKey: planned.jev ? 'jev-key' : undefined };
-    git.isDirty = async () => failSometimes() ?? true;
     const context = {
       entry: { cwd: worktree, isWorktree: true, repoRoot: null },
       dataDir: join(home, 'data'),
@@ -104,6 +99,7 @@ test('whatever the input, order or fault, nothing is denied and no command runs 
         if (event.type === 'executor.edit_unseen') failSometimes();
         reduce(view, event, worktree);
       },
+      isDirty: async () => failSometimes() ?? true,
       readTask: () => failSometimes() ?? 'The task',
       async generateText({ messages, maxOutputTokens }) {
         const reply = await scheduler.schedule(Promise.resolve(planned.replies.next().value));

@@ -5,7 +5,6 @@ import type { UnseenEdit } from '../../contract/requests.ts';
 import { say } from '../../contract/say.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
 import { pathOfCall } from '../journal/tool-calls.ts';
-import { isDirty } from '../workspace/git.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { preScreen } from './jev/pre-screen.ts';
 import type { JevTransport } from './jev/transport.ts';
@@ -108,7 +107,7 @@ export class Reviewers {
   async #gather({ request, unseenEdits, shellCwds }: Matter, intent: Intent): Promise<ReviewCase> {
     const { entry, env, config, secrets } = this.#context;
     this.#projectDocs ??= readProjectDocs(entry.repoRoot, env);
-    const [projectDocs, dirty] = await Promise.all([this.#projectDocs, isDirty(entry.cwd, env)]);
+    const [projectDocs, dirty] = await Promise.all([this.#projectDocs, this.#context.isDirty()]);
     const evidence = dirty === null ? [] : [`The worktree has ${dirty ? '' : 'no '}uncommitted changes.`];
     const checkout = SessionCheckout.find({ worktree: entry.cwd, mainCheckout: entry.repoRoot, env });
     if (checkout)

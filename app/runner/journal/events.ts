@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { Baseline, VerifyResult } from '../../contract/changes.ts';
 import type { Message } from '../../contract/message.ts';
 import { MessageSchema } from '../../contract/message-schema.ts';
 import { GateStage, UnseenEdit } from '../../contract/requests.ts';
 import { DispatchResult, Outcome } from '../../contract/results.ts';
+import { Baseline, ObjectId, Work } from '../../contract/trees.ts';
+import { Verdict } from '../../contract/verdict.ts';
 import type { AgentEvent } from '../zcode/agent-events.ts';
 
 const textOrNull = z.string().nullable();
@@ -80,7 +81,12 @@ export const HostEvent = z.discriminatedUnion('type', [
   event('resumed', {}),
   /** The one record that ends a dispatch. */
   event('result', { outcome: Outcome, reason: MessageSchema.nullable(), result: DispatchResult }),
-  event('verify', { result: VerifyResult }),
+  /** The worktree was looked at, and had changed. */
+  event('work', { work: Work }),
+  /** It could not be looked at. */
+  event('unseen', { reason: MessageSchema }),
+  event('merged', { tree: ObjectId }),
+  event('verify', { result: Verdict, work: Work.optional() }),
 ]);
 export type HostEvent = z.infer<typeof HostEvent>;
 

@@ -1,7 +1,9 @@
 // All that is known of what earlier releases stored. Each function returns today's form, for a strict schema.
+
 import { createHash } from 'node:crypto';
 import { DispatchResult, Outcome } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
+import { sizeOf, Verdict } from '../../contract/verdict.ts';
 import { isRecord } from './stored-messages.ts';
 import { summaryOf } from './summary.ts';
 import { emptyView, type View } from './view.ts';
@@ -36,6 +38,26 @@ function causeOf(reason: unknown): string {
   return /\b(ENOSPC|EDQUOT|EROFS|EACCES)\b/.test(String(reason)) ? 'storage' : 'zcode-lost';
 }
 
+const TreelessVerdict = Verdict.pick({ ok: true, at: true, problems: true, files: true, checks: true });
+
+/** Format 1 judged no tree. */
+function upgradeVerdict(stored: unknown): unknown {
+  const verdict =
+    isRecord(stored) && !('tree' in stored) ? TreelessVerdict.safeParse(stored).data : undefined;
+  if (!verdict) return stored;
+  const { problems, files, checks } = verdict;
+  const subjects: Record<string, string[]> = {
+    'check-failed': checks.filter(({ exitCode }) => exitCode !== 0).map(({ command }) => command),
+    'outside-scope': files.filter(({ inScope }) => !inScope).map(({ path }) => path),
+  };
+  const findings = problems.map((problem) => ({
+    problem,
+    subjects: subjects[problem] ?? [],
+    count: subjects[problem]?.length ?? 0,
+  }));
+  return { ...verdict, tree: null, findings, size: sizeOf(files), confined: false };
+}
+
 export function upgradeEvent(stored: Stored): Stored {
   switch (stored.type) {
     case 'executor.send':
@@ -55,6 +77,12 @@ export function upgradeEvent(stored: Stored): Stored {
     case 'executor.deny':
     case 'executor.answer':
       return { by: 'cli', ...stored };
+    case 'executor.baseline':
+      return isRecord(stored.baseline)
+        ? { ...stored, baseline: { kind: 'hashes', ...stored.baseline } }
+        : stored;
+    case 'executor.verify':
+      return { ...stored, result: upgradeVerdict(stored.result) };
     case 'executor.cancel':
       return { dispatchIds: [], ...stored };
     case 'executor.interrupted':

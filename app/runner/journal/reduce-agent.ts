@@ -6,8 +6,10 @@ import type { EventOf } from './events.ts';
 import { keepLatest } from './keep-latest.ts';
 import { EDIT_TOOLS, pathOfCall, stateAfter, summariseCall } from './tool-calls.ts';
 import type { ToolCall, View } from './view.ts';
+import { filesWrittenBy } from './written-files.ts';
 
 const KEPT_TOOL_CALLS = 100;
+const KEPT_WRITTEN_FILES = 5000;
 const KEPT_TEXT_CHARS = 256 * 1024;
 
 const Todos = z.array(Todo);
@@ -60,6 +62,8 @@ function trackCall(view: View, event: EventOf<'call'>, cwd: string): void {
   const path = EDIT_TOOLS.has(call.toolName) ? pathOfCall(input) : null;
   call.file = path && basename(path);
   call.summary = summariseCall(input, cwd);
+  for (const file of filesWrittenBy(call.toolName, input, cwd))
+    if (!view.writtenFiles.includes(file)) keepLatest(view.writtenFiles, file, KEPT_WRITTEN_FILES);
   if (call.toolName === 'TodoWrite') view.todos = Todos.safeParse(input.todos).data ?? view.todos;
 }
 

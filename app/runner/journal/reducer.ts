@@ -26,6 +26,7 @@ function adopt(view: View, { text, task, taskSha256, scope, checks }: Instructio
 
 function beginDispatch(view: View, event: EventOf<'executor.send'>): void {
   view.verify = null;
+  view.mergedTree = null;
   view.interruption = null;
   if (!event.resumed) {
     const { dispatchId, task, taskSha256, scope } = event;
@@ -72,6 +73,8 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
     case 'executor.baseline':
       dispatch.baseline = event.baseline;
       view.firstBaseline ??= event.baseline;
+      view.latestBaseline = event.baseline;
+      view.baselineCount += 1;
       break;
     case 'executor.started':
       dispatch.startedAt ??= event.at;
@@ -120,8 +123,19 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
     case 'executor.result':
       endDispatch(view, event);
       break;
+    case 'executor.work':
+      view.work = event.work;
+      view.isUnseen = false;
+      break;
+    case 'executor.unseen':
+      view.isUnseen = true;
+      break;
+    case 'executor.merged':
+      view.mergedTree = event.tree;
+      break;
     case 'executor.verify':
       view.verify = event.result;
+      view.judged = event.work ?? null;
       break;
     case 'executor.approve':
     case 'executor.deny':

@@ -12,6 +12,9 @@ type Position = Pick<TimelineEntry, 'key' | 'at'>;
 /** The host's bookkeeping, which tells a reader nothing. */
 const UNLISTED = new Set([
   'baseline',
+  'work',
+  'unseen',
+  'merged',
   'started',
   'edit_unseen',
   'edits_seen',

@@ -1,9 +1,10 @@
 import * as z from 'zod';
-import { Baseline, VerifyResult } from '../../contract/changes.ts';
 import type { ModelActivity } from '../../contract/model-activity.ts';
 import { UnseenEdit } from '../../contract/requests.ts';
 import { DispatchResult, GateCounts } from '../../contract/results.ts';
 import { Todo } from '../../contract/sessions.ts';
+import { Baseline, Work } from '../../contract/trees.ts';
+import { Verdict } from '../../contract/verdict.ts';
 import { Instruction, Interruption } from './events.ts';
 
 // The defaults are the view of an empty log.
@@ -87,7 +88,17 @@ export const View = z.object({
   scopes: list(z.array(z.string())),
   checks: list(z.string()),
   firstBaseline: nullAtFirst(Baseline),
-  verify: nullAtFirst(VerifyResult),
+  latestBaseline: nullAtFirst(Baseline),
+  baselineCount: z.number().default(0),
+  /** What the agent's tools set out to write, from the session's folder. */
+  writtenFiles: list(z.string()),
+  /** As it was last seen. `isUnseen`: a later look failed. */
+  work: nullAtFirst(Work),
+  isUnseen: flag,
+  mergedTree: text,
+  verify: nullAtFirst(Verdict),
+  /** The work that `verify` is about, if it was checked in place. */
+  judged: nullAtFirst(Work),
   last: nullAtFirst(DispatchResult),
   /** The latest ones, by id. They make a repeated send harmless, and finish what a crash left half done. */
   endedDispatches: list(z.string()),

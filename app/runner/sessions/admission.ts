@@ -52,10 +52,21 @@ function requireRoom(sessions: Sessions, session: Session): void {
     throw new ExecutorError('stale', say('session-stale', { id, flags: session.funding.resumeFlags }));
   if (session.queue.length >= LIMITS.queuedDispatches)
     throw new ExecutorError('limit', say('queue-full', { id, limit: LIMITS.queuedDispatches }));
+  requireSoleUse(sessions, session);
+}
+
+/** Throws if another session is at work in this one's worktree, or any session is being verified there. */
+export function requireSoleUse(sessions: Sessions, session: Session): void {
   const rival = sessions.unfinished.find(
-    (other) => other !== session && worktreeOf(other.entry) === worktreeOf(session.entry),
-  )?.entry;
-  if (rival) throw new ExecutorError('busy', say('worktree-taken', { id: rival.id, cwd: rival.cwd }));
+    (other) =>
+      (other !== session || other.verifying) && worktreeOf(other.entry) === worktreeOf(session.entry),
+  );
+  if (!rival) return;
+  const { id, cwd } = rival.entry;
+  throw new ExecutorError(
+    'busy',
+    say(rival.verifying ? 'worktree-being-verified' : 'worktree-taken', { id, cwd }),
+  );
 }
 
 /** The first reply to this send was lost, and the sender is still there: the one case in which a crash is resumed unasked. */
@@ -160,6 +171,8 @@ export async function cancel(
   session: Session,
   envOf: () => Promise<Env>,
 ): Promise<{ cancelled: number; warnings: Message[] }> {
+  const { verifying } = session;
+  await verifying?.stop();
   // Waiting for the lock also lets a send that is still being admitted reach the queue, and be cancelled.
   const leftovers =
     session.queue.length > 0
@@ -174,7 +187,7 @@ export async function cancel(
   const results = dispatches.flatMap(({ result }) => result ?? []);
   const stuck = session.interruption ? [session.interruption.reason] : [];
   return {
-    cancelled: results.filter(({ outcome }) => outcome === 'cancelled').length,
+    cancelled: results.filter(({ outcome }) => outcome === 'cancelled').length + (verifying ? 1 : 0),
     warnings: [...leftovers, ...results.flatMap(({ warnings }) => warnings), ...stuck],
   };
 }

@@ -50,6 +50,7 @@ export class Attempt {
       view: session.journal.view,
       record: (event) => session.journal.record(event),
       readTask: session.readTask,
+      isDirty: () => session.work.isDirty(prepared.env),
       generateText: (request, signal) =>
         this.#conversation?.generateText(request, signal) ??
         Promise.reject(new Error('ZCode has not started yet.')),

@@ -8,7 +8,6 @@ import { whenAborted } from '../base/deferred.ts';
 import type { Funding } from '../funding/funding.ts';
 import type { Interruption } from '../journal/events.ts';
 import { summaryOf } from '../journal/summary.ts';
-import { changedPaths, takeBaseline } from '../workspace/git-changes.ts';
 import { ZcodeLostError } from '../zcode/rpc.ts';
 import { Attempt } from './attempt.ts';
 import { advance, type Stage } from './dispatch-state.ts';
@@ -173,7 +172,7 @@ export class Dispatch {
     });
     const { steers } = this.#session.journal.view.dispatch;
     return attempt.run(this.startedAt ? resumePrompt(item.text, steers) : item.text, () =>
-      this.#takeBaseline(),
+      this.#session.work.begin(this.#env, this.#stopper.signal),
     );
   }
 
@@ -191,18 +190,10 @@ export class Dispatch {
       this.#session.noteDiagnostic(`Withheld from ZCode's environment: ${names.join(', ')}`);
   }
 
-  async #takeBaseline(): Promise<void> {
-    const { entry, journal } = this.#session;
-    if (journal.view.dispatch.baseline) return;
-    const baseline = await takeBaseline(entry.cwd, this.#env);
-    if (baseline && !this.#stopper.signal.aborted) journal.record({ type: 'executor.baseline', baseline });
-  }
-
   async #changedFiles(): Promise<string[]> {
-    const { entry, journal } = this.#session;
-    const { baseline } = journal.view.dispatch;
-    if (!this.#hasBegun || !baseline) return [];
-    return changedPaths(entry.cwd, baseline, this.#env).catch((error) => {
+    const { work, journal } = this.#session;
+    if (!this.#hasBegun || !journal.view.dispatch.baseline) return [];
+    return work.end(this.#env).catch((error) => {
       this.#warn(say('files-not-listed', { cause: saidOf(error) }));
       return [];
     });

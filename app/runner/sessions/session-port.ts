@@ -7,12 +7,14 @@ import type { PendingRequests } from './pending-requests.ts';
 import type { Prepared } from './prepare.ts';
 import type { QueueItem } from './queue-files.ts';
 import type { Runtime } from './runtime.ts';
+import type { SessionWork } from './work.ts';
 
 /** What an attempt needs of its session. */
 export interface AttemptPort extends Pick<Runtime, 'dataDir' | 'socketPath' | 'secrets'> {
   readonly entry: SessionEntry;
   readonly journal: Pick<Journal, 'view' | 'record' | 'recordFromZcode' | 'endStreams'>;
   readonly requests: Pick<PendingRequests, 'count' | 'ask' | 'withdraw' | 'withdrawAll' | 'settled'>;
+  readonly work: Pick<SessionWork, 'begin' | 'end' | 'isDirty'>;
   startZcode: Runtime['launcher']['start'];
   readTask(sha256: string): string | null;
   rememberConversation(sessionId: string): void;

@@ -1,5 +1,6 @@
 import { messageOf } from '../../contract/errors.ts';
 import type { Phase, SessionEntry } from '../../contract/sessions.ts';
+import type { Verifying } from '../../contract/verdict.ts';
 import type { Env } from '../../shared/paths.ts';
 import { Conditions } from '../base/conditions.ts';
 import type { Payment } from '../funding/funding.ts';
@@ -17,15 +18,24 @@ import { type Delivery, type QueueItem, readQueue, storeItem } from './queue-fil
 import type { Runtime } from './runtime.ts';
 import type { DispatchPort } from './session-port.ts';
 import { StateMirror } from './state-mirror.ts';
+import { SessionWork } from './work.ts';
 
 /** Gets the event, if one caused the change. */
 type Listener = (event?: SessionEvent) => void;
+
+export interface RunningVerify {
+  progress: Verifying;
+  signal: AbortSignal;
+  /** Resolves once it has ended. */
+  stop(): Promise<void>;
+}
 
 /** One session: its log, its queue and its waiting requests, and those who want to hear of changes. */
 export class Session {
   readonly folder: RunFolder;
   readonly requests: PendingRequests;
   readonly funding: SessionFunding;
+  readonly work: SessionWork;
   readonly #runtime: Runtime;
   readonly #journal: Journal;
   readonly #queue: DispatchQueue;
@@ -34,6 +44,7 @@ export class Session {
   readonly #conditions = new Conditions();
   /** For each piece of work beside the queue, the function that stops it. */
   readonly #occupations = new Set<() => Promise<void>>();
+  #verifying: RunningVerify | null = null;
   #entry: SessionEntry;
   #phase: { name: Phase; since: string };
 
@@ -45,6 +56,13 @@ export class Session {
     this.#mirror = new StateMirror(this.folder);
     this.requests = new PendingRequests(this.#journal, () => this.changed());
     this.funding = this.#makeFunding();
+    this.work = new SessionWork({
+      ...runtime,
+      entry: () => this.#entry,
+      folder: this.folder,
+      journal: this.#journal,
+      task: () => null,
+    });
     const { view } = this;
     const stored = readQueue(this.folder);
     const hasEnded = (item: QueueItem): boolean => view.endedDispatches.includes(item.dispatchId);
@@ -100,6 +118,20 @@ export class Session {
   /** Returns when the event is in the log, and throws if it is not. */
   record(event: NewEvent): void {
     this.#journal.record(event);
+  }
+
+  /** For an event whose loss must stop nothing. */
+  tryRecord(event: NewEvent): void {
+    this.#tolerate(`log ${event.type}`, () => this.record(event));
+  }
+
+  get verifying(): RunningVerify | null {
+    return this.#verifying;
+  }
+
+  showVerifying(verifying: RunningVerify | null): void {
+    this.#verifying = verifying;
+    this.changed();
   }
 
   /** Null when the snapshot is gone or no longer matches its hash. */
@@ -228,7 +260,7 @@ export class Session {
       currentPayment: () => this.queue[0]?.item.payment ?? null,
       lastDispatchId: () => this.view.last?.dispatchId ?? null,
       modelAccess: async (env: Env) => (await this.prepare(env)).access,
-      note: (event: NewEvent) => this.#tolerate(`log ${event.type}`, () => this.record(event)),
+      note: (event: NewEvent) => this.tryRecord(event),
       tolerate: (what: string, action: () => void) => this.#tolerate(what, action),
       changed: () => this.changed(),
     };
@@ -247,6 +279,7 @@ export class Session {
       secrets,
       journal: this.#journal,
       requests: this.requests,
+      work: this.work,
       startZcode: (launch) => launcher.start(launch),
       readTask: (sha256) => this.readTask(sha256),
       rememberConversation: (sessionId) => this.updateEntry({ sessionId }),

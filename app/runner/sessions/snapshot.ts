@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
 import type { ModelActivity } from '../../contract/model-activity.ts';
 import type { PendingRequest } from '../../contract/requests.ts';
+import { sayFinding } from '../../contract/say-finding.ts';
 import type { SessionEntry, SessionSnapshot, SessionStatus } from '../../contract/sessions.ts';
 import { lastLines, lastMarkdown } from '../journal/reply-excerpt.ts';
+import { currentVerdictOf, isMerged } from '../journal/standing.ts';
 import { clip, pathOfCall, relativeIfInside, summariseCall } from '../journal/tool-calls.ts';
 import type { Session } from './session.ts';
 
@@ -47,6 +50,7 @@ export function statusOf(session: Session, toolCount = RECENT_TOOLS): SessionSta
   const { view, queue, requests } = session;
   const [current] = queue;
   const oldest = requests.all[0]?.request;
+  const verdict = currentVerdictOf(view);
   return {
     ...identityOf(session),
     current: current
@@ -68,6 +72,16 @@ export function statusOf(session: Session, toolCount = RECENT_TOOLS): SessionSta
     model: modelActivityOf(session),
     totalTokens: view.totalTokens,
     offpeak: session.funding.offPeak,
+    verify: verdict && {
+      ok: verdict.ok,
+      standing: verdict.standing,
+      at: verdict.at,
+      problems: verdict.problems,
+      reasons: verdict.findings.map(sayFinding),
+    },
+    verifying: session.verifying?.progress ?? null,
+    merged: isMerged(view),
+    worktreeGone: !existsSync(session.entry.cwd),
   };
 }
 
@@ -142,6 +156,7 @@ export function snapshotOf(session: Session): SessionSnapshot {
       endedAt: last.endedAt,
       filesChanged: last.summary.files.length,
     },
-    verify: view.verify,
+    verify: currentVerdictOf(view),
+    verifying: session.verifying?.progress ?? null,
   };
 }

@@ -1,20 +1,22 @@
 import { join } from 'node:path';
 import type { ChangedFile } from '../../contract/changes.ts';
+import { NAMED_SUBJECTS } from '../../contract/say-finding.ts';
 import { GITLINK_MODE, type Snapshot, type TreePair } from '../../contract/trees.ts';
 import {
   type CheckResult,
   type Finding,
   Problem,
+  sizeOf,
   type Verdict,
   type Verifying,
   type WorkFile,
 } from '../../contract/verdict.ts';
 import type { Repository } from '../workspace/repository.ts';
+import { fromSubfolder } from '../workspace/subfolder.ts';
 import { compareTrees, filesWithConflictMarkers, pathsBetween } from '../workspace/trees/compare.ts';
 import { type Bench, runCommand } from './run-command.ts';
-import { type Bounds, fromSubfolder, isSubmodule, sizeOf, workFilesOf } from './work-files.ts';
+import { admittedBy, type Bounds, isSubmodule, workFilesOf } from './work-files.ts';
 
-const NAMED_SUBJECTS = 5;
 const STORED_FILES = 200;
 
 /** What is to be judged. */
@@ -24,8 +26,8 @@ export interface Submission extends Bounds {
   snapshot: Snapshot;
   /** The work is what differs between these. */
   trees: TreePair;
-  /** Repositories that lay in the worktree before the agent began. */
-  nestedBefore?: string[];
+  /** The worktree before the agent began. What no tree could hold even then is not the agent's fault. */
+  before?: Snapshot;
   /** A task's: a change in a submodule cannot land. */
   mustLand?: boolean;
 }
@@ -58,40 +60,48 @@ export function findingOf(problem: Problem, subjects: string[]): Finding[] {
   return [{ problem, subjects: distinct.slice(0, NAMED_SUBJECTS), count: distinct.length }];
 }
 
+/** Of what lies in the worktree and is in no tree. */
+export function findingsBesideTree({
+  snapshot,
+  before,
+  subfolder,
+}: Pick<Submission, 'snapshot' | 'before' | 'subfolder'>): Finding[] {
+  const shown = (paths: string[], known: string[] = []): string[] =>
+    paths.filter((path) => !known.includes(path)).map((path) => fromSubfolder(subfolder, path));
+  return [
+    ...findingOf('nested-repository', shown(snapshot.nested, before?.nested)),
+    ...findingOf('too-large', shown(snapshot.overflow.map(({ path }) => path))),
+    ...findingOf('not-committable', shown(snapshot.stranded)),
+  ];
+}
+
 /** All that can be told without running anything. */
 export async function inspect(submission: Submission): Promise<Inspection> {
-  const { repository, snapshot, trees, subfolder, scopes, nestedBefore = [], mustLand } = submission;
+  const { repository, snapshot, trees, subfolder, scopes, mustLand } = submission;
   const [changes, marked] = await Promise.all([
     compareTrees(repository, trees),
     filesWithConflictMarkers(repository, trees),
   ]);
   const files = workFilesOf(changes, submission);
+  const isAdmitted = admittedBy(scopes);
   const found = (problem: Problem, paths: string[]): Finding[] =>
     findingOf(
       problem,
-      paths.map((path) => fromSubfolder(subfolder, path) + (subfolder && path.endsWith('/') ? '/' : '')),
+      paths.map((path) => fromSubfolder(subfolder, path)),
     );
+  const submodules = [
+    ...Object.keys(snapshot.submodules),
+    ...changes.filter(isSubmodule).map(({ path }) => path),
+  ];
   const findings = [
     ...findingOf(
       'outside-scope',
-      files.filter((file) => !file.inScope).map(({ path }) => path),
+      files.flatMap(({ path, oldPath = path }) => [oldPath, path]).filter((path) => !isAdmitted(path)),
     ),
-    ...found(
-      'nested-repository',
-      [...snapshot.nested, ...undeclaredSubmodules(changes)].filter((path) => !nestedBefore.includes(path)),
-    ),
+    ...findingsBesideTree(submission),
+    ...found('nested-repository', undeclaredSubmodules(changes)),
     ...found('conflict-markers', marked),
-    ...found(
-      'too-large',
-      snapshot.overflow.map(({ path }) => path),
-    ),
-    ...found('not-committable', snapshot.stranded),
-    ...found(
-      'submodule-changed',
-      mustLand
-        ? [...Object.keys(snapshot.submodules), ...changes.filter(isSubmodule).map(({ path }) => path)]
-        : [],
-    ),
+    ...found('submodule-changed', mustLand ? submodules : []),
   ];
   if (files.length === 0 && scopes.length > 0 && findings.length === 0)
     findings.push({ problem: 'nothing-changed', subjects: [], count: 0 });

@@ -1,24 +1,15 @@
-import { posix } from 'node:path';
 import type { ChangedFile } from '../../contract/changes.ts';
-import type { WorkSize } from '../../contract/tasks.ts';
 import { GITLINK_MODE } from '../../contract/trees.ts';
 import type { WorkFile } from '../../contract/verdict.ts';
 import { isSteeringPath } from '../gate/steering-files.ts';
 import { scopeMatcher } from '../workspace/scope.ts';
+import { fromSubfolder } from '../workspace/subfolder.ts';
 
 export interface Bounds {
   /** The session's folder, from the top level; empty if it is the top. Scopes and listed paths start there. */
   subfolder: string;
   /** One glob list for each task that gave a scope. With none, every file is in scope. */
   scopes: string[][];
-}
-
-export function fromSubfolder(subfolder: string, path: string): string {
-  return subfolder === '' ? path : posix.relative(`/${subfolder}`, `/${path}`);
-}
-
-export function fromTopLevel(subfolder: string, path: string): string {
-  return subfolder === '' ? path : posix.join(subfolder, path);
 }
 
 export function shownFrom(subfolder: string, file: ChangedFile): ChangedFile {
@@ -43,10 +34,4 @@ export function workFilesOf(changes: ChangedFile[], { subfolder, scopes }: Bound
 
 export function isSubmodule({ oldMode, newMode }: ChangedFile): boolean {
   return oldMode === GITLINK_MODE || newMode === GITLINK_MODE;
-}
-
-export function sizeOf(files: ChangedFile[]): WorkSize {
-  const sum = (key: 'added' | 'removed'): number =>
-    files.reduce((total, file) => total + (file[key] ?? 0), 0);
-  return { files: files.length, added: sum('added'), removed: sum('removed') };
 }

@@ -40,18 +40,15 @@ export class Repository {
     return older === newer || (await this.git.lookUp(['merge-base', '--is-ancestor', older, newer])) !== null;
   }
 
+  /** A commit of our own, which is on no branch. */
+  commit(tree: string, parent: string | null, message: string): Promise<string> {
+    const args = ['commit-tree', '--no-gpg-sign', ...(parent ? ['-p', parent] : []), '-m', message, tree];
+    return this.git.with({ variables: Object.fromEntries(AUTHOR) }).text(args);
+  }
+
   /** Saves a tree from the user's `git gc`, as a commit under `refs/zcode-executor/<id>/<name>`. Returns the commit. */
   async keep(id: string, name: string, tree: string, parent: string | null = null): Promise<string> {
-    const commit = await this.git
-      .with({ variables: Object.fromEntries(AUTHOR) })
-      .text([
-        'commit-tree',
-        '--no-gpg-sign',
-        ...(parent ? ['-p', parent] : []),
-        '-m',
-        `Files of ${id}`,
-        tree,
-      ]);
+    const commit = await this.commit(tree, parent, `Files of ${id}`);
     await this.git.text(['update-ref', `${refsOf(id)}${name}`, commit]);
     return commit;
   }

@@ -76,7 +76,7 @@ export async function compareTrees({ git }: Repository, { from, to }: TreePair):
 export async function* streamPatch(
   { git }: Repository,
   { from, to }: TreePair,
-  { first = [], only = false }: { first?: ChangedFile[]; only?: boolean } = {},
+  { first = [], only = false }: { first?: Pick<ChangedFile, 'path' | 'oldPath'>[]; only?: boolean } = {},
 ): AsyncGenerator<Buffer> {
   const patchOf = (magic: string, paths: string[]): AsyncGenerator<Buffer> =>
     git.stream([...READING, '--patch', from, to, '--', ...paths.map((path) => `:(top,${magic})${path}`)]);

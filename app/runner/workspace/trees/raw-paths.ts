@@ -15,6 +15,10 @@ export function readable(rawPath: string): string {
   return Buffer.from(rawPath, 'latin1').toString();
 }
 
+export function toRaw(path: string): string {
+  return Buffer.from(path).toString('latin1');
+}
+
 /** Null when nothing is there. */
 export function statRaw(topLevel: string, rawPath: string): Stats | null {
   try {

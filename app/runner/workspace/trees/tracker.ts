@@ -3,6 +3,7 @@ import { ExecutorError } from '../../../contract/errors.ts';
 import { say } from '../../../contract/say.ts';
 import type { Snapshot } from '../../../contract/trees.ts';
 import { type GitFolders, gitFoldersOf } from '../../../shared/git-folder.ts';
+import type { Env } from '../../../shared/paths.ts';
 import type { Confinement } from '../../base/confinement.ts';
 import { Repository } from '../repository.ts';
 import type { Git } from '../run-git.ts';
@@ -11,7 +12,7 @@ import { differencesOfNextCommit, newlyStaged, readHead } from './own-git.ts';
 import { makePin, type Pin, readPin } from './pin.ts';
 import { readSettings, withPinnedFilters } from './settings.ts';
 import { SideFolder, type SidePlace } from './side-folder.ts';
-import { stage } from './stage.ts';
+import { type Staged, stage } from './stage.ts';
 
 export interface TrackerPlace {
   /** The session's. Its trees are kept under `refs/zcode-executor/<id>/`. */
@@ -28,6 +29,14 @@ export interface LookOptions {
   /** For a task's clone, whose own HEAD is never read: the commit, in the user's repository, that it builds on. */
   base?: string;
   signal?: AbortSignal;
+  /** Its tree is kept only until the next such look. */
+  passing?: boolean;
+}
+
+/** Where a tracker with this folder has put its trees. Null if there was none, or the repository is gone. */
+export function repositoryOf(folder: string, env: Env): Repository | null {
+  const common = readPin(folder)?.folders.common;
+  return common && existsSync(common) ? new Repository(common, env) : null;
 }
 
 function requireFolders(topLevel: string): GitFolders {
@@ -46,6 +55,10 @@ export class Tracker {
     this.repository = new Repository(place.folders.common, place.confinement.env);
   }
 
+  get topLevel(): string {
+    return this.#place.topLevel;
+  }
+
   /** The first call for a `folder` pins the index and the settings, so make it before the agent first runs. */
   static async open(place: TrackerPlace): Promise<Tracker> {
     const { folder, topLevel, origin = topLevel, confinement } = place;
@@ -60,24 +73,29 @@ export class Tracker {
   }
 
   /** The files as `git add -A --sparse` would commit them. The tree is in the user's repository, to stay. */
-  snapshot({ base, signal }: LookOptions = {}): Promise<Snapshot> {
+  snapshot({ base, signal, passing }: LookOptions = {}): Promise<Snapshot> {
     const { repository } = this;
-    const { id, folder, origin } = this.#place;
+    const { id, folder } = this.#place;
     return this.#inSideFolder({ signal }, async (side) => {
-      const [head, branch] = origin ? [base ?? null, null] : await readHead(side.checkoutGit);
-      const forced = origin ? Promise.resolve([]) : newlyStaged(side.checkoutGit, head);
-      const { tree, nested, overflow, touched, submodules } = await stage(side, {
-        ...this.#place,
-        head,
-        forced,
-      });
+      const { tree, head, branch, nested, overflow, touched, submodules } = await this.#stage(side, base);
       if (!(await repository.keeps(id, tree))) {
         await side.exportTo(repository, head ? [tree, `^${head}^{tree}`] : [tree], touched);
-        await repository.keep(id, tree, tree, head);
+        await repository.keep(id, passing ? 'passing' : tree, tree, head);
       }
       await side.saveIndex(folder);
       const inside = await lookInside({ ...this.#place, signal, repository }, [...submodules, ...nested]);
       return { tree, head, branch, nested, overflow, ...inside };
+    });
+  }
+
+  /** Whether anything is uncommitted. It stores nothing. */
+  isDirty({ base, signal }: LookOptions = {}): Promise<boolean> {
+    return this.#inSideFolder({ signal }, async (side) => {
+      const { tree, head, nested, overflow } = await this.#stage(side, base);
+      const committed = await (head
+        ? side.git.text(['rev-parse', `${head}^{tree}`])
+        : this.repository.emptyTree());
+      return tree !== committed || nested.length + overflow.length > 0;
     });
   }
 
@@ -96,6 +114,16 @@ export class Tracker {
   /** Confined git that may write the files, with the user's filters, on a copy of the latest snapshot's index. */
   changeFiles<T>(action: (git: Git) => Promise<T>): Promise<T> {
     return this.#inSideFolder({ access: { write: [this.#place.topLevel] } }, (side) => action(side.git));
+  }
+
+  async #stage(
+    side: SideFolder,
+    base: string | undefined,
+  ): Promise<Staged & Pick<Snapshot, 'head' | 'branch'>> {
+    const { origin } = this.#place;
+    const [head, branch] = origin ? [base ?? null, null] : await readHead(side.checkoutGit);
+    const forced = origin ? Promise.resolve([]) : newlyStaged(side.checkoutGit, head);
+    return { head, branch, ...(await stage(side, { ...this.#place, head, forced })) };
   }
 
   #inSideFolder<T>(more: Partial<SidePlace>, action: (side: SideFolder) => Promise<T>): Promise<T> {

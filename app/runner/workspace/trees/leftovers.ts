@@ -1,0 +1,66 @@
+import { createHash } from 'node:crypto';
+import { existsSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import { ObjectId, type TreePair } from '../../../contract/trees.ts';
+import { listFolder, makePrivateFolder, readJson, writeJson } from '../../store/files.ts';
+import type { Repository } from '../repository.ts';
+import { changedEntries } from './compare.ts';
+
+const Stored = z.object({
+  topLevel: z.string(),
+  /** Raw paths, each with the mode and object that an agent left there. */
+  files: z.array(z.tuple([z.string(), z.string()])),
+  /** The tree from which a dispatch started that has not been seen to end. */
+  open: ObjectId.nullable(),
+});
+type Stored = z.infer<typeof Stored>;
+
+const folderOf = (dataDir: string): string => join(dataDir, 'leftovers');
+
+/** What agents have left in one worktree. It outlives their sessions, so that no later one takes it for the user's. */
+export class Leftovers {
+  readonly #file: string;
+  readonly #topLevel: string;
+  readonly #repository: Repository;
+
+  constructor(dataDir: string, topLevel: string, repository: Repository) {
+    this.#file = join(
+      folderOf(dataDir),
+      `${createHash('sha256').update(topLevel).digest('hex').slice(0, 32)}.json`,
+    );
+    this.#topLevel = topLevel;
+    this.#repository = repository;
+  }
+
+  /** An agent is about to start from `tree`. Returns what earlier ones left. */
+  async begin(tree: string): Promise<Map<string, string>> {
+    const { files = [], open = null } = readJson(this.#file, Stored) ?? {};
+    // The trees of a session that has been removed may be gone.
+    const cutShort = open ? await this.#changes({ from: open, to: tree }).catch(() => []) : [];
+    const left = new Map([...files, ...cutShort]);
+    this.#save({ files: [...left], open: tree });
+    return left;
+  }
+
+  async end(work: TreePair): Promise<void> {
+    const files = new Map([...(readJson(this.#file, Stored)?.files ?? []), ...(await this.#changes(work))]);
+    this.#save({ files: [...files], open: null });
+  }
+
+  async #changes(trees: TreePair): Promise<Stored['files']> {
+    return [...(await changedEntries(this.#repository, trees))].map(([path, { after }]) => [path, after]);
+  }
+
+  #save(state: Omit<Stored, 'topLevel'>): void {
+    makePrivateFolder(dirname(this.#file));
+    writeJson(this.#file, { topLevel: this.#topLevel, ...state });
+  }
+}
+
+export function forgetGoneWorktrees(dataDir: string): void {
+  for (const name of listFolder(folderOf(dataDir)) ?? []) {
+    const file = join(folderOf(dataDir), name);
+    if (!existsSync(readJson(file, Stored)?.topLevel ?? '')) rmSync(file, { force: true });
+  }
+}
