@@ -80,3 +80,19 @@ test('each create and resume names the coding tools and extraTools, less those t
     true,
   ]);
 });
+
+test('a check gets passEnv and no other credential, and a new host scrubs its output', async () => {
+  const world = await testWorld({ config: { passEnv: ['REGISTRY_TOKEN'] } });
+  world.zcode.steps({ write: 'src/a.txt', content: 'a' });
+  const id = await world.newSession();
+  const task = world.write(
+    'T-1.md',
+    '---\nchecks:\n  - echo "[$REGISTRY_TOKEN][$NPM_TOKEN]"; exit 1\n---\n# T-1\n',
+  );
+  await world.json(['send', id, 'go', '--task', task, '--wait']);
+  await world.json(['quit']);
+
+  const env = { REGISTRY_TOKEN: 'passed-S3CRET-1', NPM_TOKEN: 'npm-S3CRET-2' };
+  expect((await world.run(['verify', id, '--json'], { env })).json.checks[0].tail).toBe('[<redacted>][]');
+  expect(JSON.stringify(readTree(join(world.dataDir, 'runs')))).not.toContain('S3CRET');
+});
