@@ -1,11 +1,15 @@
 // What the tools really do. Each returns its output, or throws what the model is told.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
-import { script } from './folder.ts';
+import { delay, script } from './folder.ts';
 import type { Json } from './records.ts';
-import { startCommand } from './shell.ts';
+import type { Session } from './session.ts';
+import { type Ran, startCommand } from './shell.ts';
 import type { Call } from './tool-calls.ts';
 import { type RunningTurn, runJob } from './turn.ts';
+
+const TIMEOUT_MS = 120_000;
+const OVERRAN = 'The command passed its timeout, and goes on in the background.';
 
 export interface Effect {
   content: string;
@@ -21,17 +25,35 @@ function edit(path: string, input: Json): string {
   return `The file ${path} has been updated.`;
 }
 
+function inBackground(session: Session, ran: Promise<Ran>, content: string): Effect {
+  runJob(session, { background: [{ say: 'The background command has ended.' }] }, ran);
+  return { content, command: { status: 'backgrounded' } };
+}
+
 async function bashInBackground({ session }: RunningTurn, { input }: Call): Promise<Effect> {
   const { ran } = await startCommand(session, String(input.command), session.closed.signal);
-  runJob(session, { background: [{ say: 'The background command has ended.' }] }, ran);
-  return { content: 'The command runs in the background.', command: { status: 'backgrounded' } };
+  return inBackground(session, ran, 'The command runs in the background.');
 }
 
 async function bash({ session, signal }: RunningTurn, { toolCallId, input }: Call): Promise<Effect> {
-  const { ran } = await startCommand(session, String(input.command), signal, (pid, output) =>
+  // Only until its time-out does the command belong to the turn.
+  const ownStop = new AbortController();
+  const stop = (): void => ownStop.abort(signal.reason);
+  signal.addEventListener('abort', stop);
+  const stops = AbortSignal.any([ownStop.signal, session.closed.signal]);
+  const { ran } = await startCommand(session, String(input.command), stops, (pid, output) =>
     session.emit('tool.updated', { kind: 'progress', toolCallId, pid, stdoutTail: output.slice(-200) }),
   );
-  const { code, output, endedIn = session.shellCwd } = await ran;
+  const finished = new AbortController();
+  const inTime = await Promise.race([
+    ran,
+    delay(Number(input.timeout ?? TIMEOUT_MS), finished.signal),
+  ]).finally(() => {
+    finished.abort();
+    signal.removeEventListener('abort', stop);
+  });
+  if (!inTime) return inBackground(session, ran, OVERRAN);
+  const { code, output, endedIn = session.shellCwd } = inTime;
   if (code !== 0)
     return { content: `Exit code ${code}\n${output}`, command: { status: 'failed', exitCode: code } };
   const { workspacePath } = session.stored.workspace;
@@ -42,10 +64,7 @@ async function bash({ session, signal }: RunningTurn, { toolCallId, input }: Cal
 }
 
 export async function applyTool(turn: RunningTurn, call: Call): Promise<Effect> {
-  if (call.step.overruns) {
-    const content = 'The command passed its timeout, and goes on in the background.';
-    return { content, command: { status: 'backgrounded' } };
-  }
+  if (call.step.overruns) return { content: OVERRAN, command: { status: 'backgrounded' } };
   if (call.step.inert || script().inert) return { content: '' };
   if (call.toolName !== 'Bash') return { content: applyOtherTool(turn, call) };
   return call.input.run_in_background ? bashInBackground(turn, call) : bash(turn, call);

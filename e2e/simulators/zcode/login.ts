@@ -1,7 +1,7 @@
 // From 3.18, routing a model call reads the login token, which only the client can decrypt.
 import { readFileSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { HOME, isModern, script, uuid, violation } from './folder.ts';
+import { HOME, isModern, uuid, violation } from './folder.ts';
 import { askClient } from './reverse.ts';
 import { TurnFailure } from './rpc-error.ts';
 
@@ -29,9 +29,6 @@ export async function readLogin(signal: AbortSignal): Promise<void> {
   });
   if ('result' in answer && answer.result.requestId !== params.requestId)
     violation('A cipher reply under another requestId leaves the read waiting for ever');
-  if (script().faults?.needsLogin)
-    throw new TurnFailure(
-      'Secure credential storage is unavailable',
-      'CREDENTIAL_SECURE_STORAGE_UNAVAILABLE',
-    );
+  // Whether a real turn survives the refusal is not known.
+  throw new TurnFailure('Secure credential storage is unavailable', 'CREDENTIAL_SECURE_STORAGE_UNAVAILABLE');
 }

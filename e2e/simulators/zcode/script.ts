@@ -77,8 +77,6 @@ export interface Faults {
   onlyViaProxy?: boolean;
   /** The provider answers 401 to the API key, and repeats the key. */
   rejectKey?: boolean;
-  /** A turn fails when its cipher request is refused. */
-  needsLogin?: boolean;
   /** A resumed session has lost what was said. */
   forgetHistory?: boolean;
   /** A denied call runs all the same. */

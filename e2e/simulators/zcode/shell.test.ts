@@ -74,21 +74,24 @@ test('a rewrite runs only with "modify", and not when it is ignored', async () =
   expect(world.zcode.takeViolations()).toEqual([expect.stringContaining('modifiedInput is ignored')]);
 });
 
-test('a background command returns at once and starts a turn when it ends, and a stop ends a whole group', async () => {
-  const world = await testWorld();
-  world.zcode.steps(
-    { bash: 'until [ -f go ]; do sleep 0.05; done', with: { run_in_background: true } },
-    { bash: 'sleep 600 & echo $! > pid; wait' },
-  );
-  const client = await new TestClient(world).open();
-  client.replies[PERMISSION] = { decision: 'allow' };
-  await client.send();
-  const pid = await until(() => Number(world.read('pid')));
-  await client.callSession('session/stop');
-  await until(() => !isAlive(pid));
-  world.write('go', '');
-  expect((await client.event('turn.started', 2)).inputSource).toBe('background_task');
-});
+test.each([{ run_in_background: true }, { timeout: 50 }])(
+  'with %o a command outlives its call and a stop, which ends a whole group',
+  async (input) => {
+    const world = await testWorld();
+    world.zcode.steps(
+      { bash: 'until [ -f go ]; do sleep 0.05; done', with: input },
+      { bash: 'sleep 600 & echo $! > pid; wait' },
+    );
+    const client = await new TestClient(world).open();
+    client.replies[PERMISSION] = { decision: 'allow' };
+    await client.send();
+    const pid = await until(() => Number(world.read('pid')));
+    await client.callSession('session/stop');
+    await until(() => !isAlive(pid));
+    world.write('go', '');
+    expect((await client.event('turn.started', 2)).inputSource).toBe('background_task');
+  },
+);
 
 const FENCE = ['bwrap', '--unshare-pid', '--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'];
 const canFence = spawnSync('bwrap', [...FENCE.slice(1), 'true']).status === 0;
