@@ -46,7 +46,6 @@ describe.concurrent('a broken assumption fails its own line and no other', () =>
     ['start', 'ZCode dies', faulty({ dieAtStart: 'no database' })],
     ['key', 'the key is refused', faulty({ rejectKey: true })],
     ['key', 'the key is refused on 3.12', { ...faulty({ rejectKey: true }), version: '3.12' }],
-    ['key', 'the quota is spent', liveScript([{ quotaSpent: 'Usage limit reached' }])],
     [
       'review',
       'the fast answer is prose',
@@ -91,6 +90,17 @@ describe.concurrent('a broken assumption fails its own line and no other', () =>
     expect(statesOtherThanPass((await running.done).json)).toEqual({ processes: 'fail' });
     await until(() => escaped.exitCode !== null);
   });
+});
+
+test.concurrent.for([
+  ['1308', 'code 1308'],
+  ['401', 'may need its login'],
+])('a key that passes its test, and gets %s in the turn, says so', async ([code, words], context) => {
+  const world = await testWorld({ script: liveScript([{ quotaSpent: 'Refused', code }]) }, context);
+  const { json } = await world.run(['doctor', '--live', '--json']);
+  expect(json.lines.filter(({ state }) => state === 'fail')).toMatchObject([
+    { id: 'key', detail: expect.stringContaining(words) },
+  ]);
 });
 
 test('what a model did not try is inconclusive, and what it was not asked to do is denied', async () => {

@@ -53,6 +53,14 @@ export const LIVE_CHECK = {
     en: 'The provider refused the call, or could not be reached. Check the key, the quota and the proxy.',
     zh: '服务商拒绝了调用，或无法连接。请检查密钥、额度和代理。',
   },
+  'live-key-code': {
+    en: 'The provider refused the call with code {code}. Check the key and the quota.',
+    zh: '服务商拒绝了调用，代码为 {code}。请检查密钥和额度。',
+  },
+  'live-key-needs-login': {
+    en: "The key passed ZCode's own test, but a turn got 401. This ZCode may need its login, which it is not given here. Please report this.",
+    zh: '密钥通过了 ZCode 自己的测试，但对话收到了 401。这个版本的 ZCode 可能需要登录信息，而这里并未提供。请反馈这个问题。',
+  },
   'live-review-off': { en: 'Model review is switched off.', zh: '模型审查已关闭。' },
   'live-review-no-answer': {
     en: 'The call failed, so every request that needs a review would go to a person.',

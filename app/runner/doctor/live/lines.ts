@@ -30,6 +30,9 @@ function askedFirst(calls: SeenCall[]): Finding {
 function key({ direct, work }: Evidence): Finding {
   const witness = work?.witness;
   if (witness?.saw('model-answered')) return PASS;
+  const code = witness?.refusalCode ?? '';
+  if (code === '401' && direct?.key === 'accepted') return fail(say('live-key-needs-login'));
+  if (/^\d{3,5}$/.test(code)) return fail(say('live-key-code', { code }));
   if (direct?.key === 'refused' || witness?.saw('model-refused') || witness?.saw('model-retry'))
     return fail(say('live-key-refused'));
   return direct?.key === 'accepted' || direct?.review === 'understood' ? PASS : NOT_REACHED;

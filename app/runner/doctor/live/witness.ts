@@ -19,6 +19,8 @@ export class Witness {
   readonly unannouncedEnd = this.#unannouncedEnd.promise;
   /** How the first turn ended. */
   end: TurnEnd | null = null;
+  /** The code of the first model call that the provider turned down for good. */
+  refusalCode: string | null = null;
   text = '';
   tokens = 0;
 
@@ -41,6 +43,7 @@ export class Witness {
     if (!this.saw(event.type)) this.#firstAt.set(event.type, performance.now());
     if (event.type === 'text') this.text += event.delta;
     if (event.type === 'model-answered') this.tokens += event.tokens;
+    if (event.type === 'model-refused') this.refusalCode ??= event.failure.code;
     if (event.type === 'turn-ended') this.end ??= event.end;
     if (event.type === 'call') {
       const call = this.#callOf(event.toolCallId, event.toolName, event.input);
