@@ -1,5 +1,6 @@
 import type { Message } from './message.ts';
 import type { OffPeakHealth } from './offpeak.ts';
+import type { SandboxHealth } from './sandbox.ts';
 
 export type Tier = 'fast' | 'strong';
 
@@ -69,6 +70,7 @@ export interface DoctorReport {
     bypasses: Message[];
     error: Message | null;
   };
+  sandbox: SandboxHealth;
   proxy: {
     ok: boolean;
     /** Without its user and password. Null for a direct connection. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Message } from './message.ts';
+import type { Opening } from './sandbox.ts';
 
 /** An edit that was allowed in code, and that no model or person has been shown yet. */
 export const UnseenEdit = z.object({
@@ -15,6 +16,9 @@ export const GateStage = z.enum([
   'hard',
   'no-allow-option',
   'in-scope',
+  'confined',
+  'leaves-sandbox',
+  'network',
   'review-fast',
   'review-slow',
   'review-failed',
@@ -56,6 +60,8 @@ export interface PendingPermission extends RequestBase {
   options: PermissionOption[];
   /** Shown in full beside a command, because approving the command also accepts these edits. */
   unseenEdits?: UnseenEdit[];
+  /** Without it, what is approved stays in the sandbox, if there is one. */
+  opens?: Opening;
 }
 
 export interface PendingQuestion extends RequestBase {

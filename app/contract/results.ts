@@ -5,6 +5,7 @@ import { MessageSchema } from './message-schema.ts';
 import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { PendingRequest } from './requests.ts';
+import { SandboxMode } from './sandbox.ts';
 
 export const GateCounts = z.object({
   allow: z.number(),
@@ -13,6 +14,8 @@ export const GateCounts = z.object({
   fast: z.number(),
   slow: z.number(),
   inScope: z.number(),
+  /** Commands that needed no review. */
+  confined: z.number().default(0),
   /** Edits that ZCode ran without asking. */
   ungated: z.number(),
 });
@@ -48,6 +51,8 @@ export const DispatchResult = z.object({
   text: z.string(),
   task: text,
   summary: TurnSummary,
+  /** Null if its text never reached ZCode, or an earlier release ran it. */
+  sandbox: SandboxMode.nullable().default(null),
   /** Set when ZCode never started; the CLI then exits with this error's code. */
   errorCode: z.custom<ErrorCode>(isErrorCode).optional(),
   /** What else the user should know, such as a turn that ZCode started by itself and that was stopped. */

@@ -4,6 +4,7 @@ import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { GateStage, PendingRequest } from './requests.ts';
 import { Outcome } from './results.ts';
+import type { SandboxMode } from './sandbox.ts';
 import type { TaskFields } from './tasks.ts';
 import type { Problem, Standing, VerifyFields, Verifying } from './verdict.ts';
 
@@ -14,6 +15,8 @@ export const SessionEntry = z.looseObject({
   id: z.string(),
   /** ZCode's `sess_…`; null before the first turn. */
   sessionId: textOrNull,
+  /** That conversation has never had a shell other than the sandbox's. */
+  alwaysConfined: z.boolean().optional(),
   title: z.string(),
   cwd: z.string(),
   isWorktree: z.boolean(),
@@ -53,6 +56,8 @@ interface SessionIdentity extends Partial<TaskFields> {
   cwd: string;
   /** The main checkout for a linked worktree, else the folder itself. */
   repo: string;
+  /** What the latest turn ran under. Null before the first. */
+  sandbox?: SandboxMode | null;
 }
 
 export interface SessionRow extends SessionIdentity {

@@ -2,6 +2,7 @@ import type { DoctorReport, ModelListing } from '../../app/contract/doctor.ts';
 import type { Worded } from '../../app/contract/message.ts';
 import type { OffPeakHealth, OffPeakVerdict, Quota } from '../../app/contract/offpeak.ts';
 import { columns, lines, localTime, next, plural, withReason } from './format.ts';
+import { SANDBOX_MODES } from './sandbox.ts';
 
 type Mark = 'ok' | 'FAIL' | 'warn' | 'skip';
 
@@ -83,6 +84,16 @@ function reviewLines({ pipeline, bypasses, error }: Worded<DoctorReport['review'
   );
 }
 
+function sandboxLines({ ok, mode, mechanism, error }: Worded<DoctorReport['sandbox']>): string[] {
+  if (!mode) return step('skip', 'Sandbox', NOT_REACHED);
+  if (mode === 'off') return step('warn', 'Sandbox', SANDBOX_MODES.off);
+  return step(
+    ok ? 'ok' : 'FAIL',
+    'Sandbox',
+    error ?? `${SANDBOX_MODES.confined}: ${mechanism} passed the probe`,
+  );
+}
+
 function proxyLines({ ok, url, source, noProxy, caFile, error }: Worded<DoctorReport['proxy']>): string[] {
   const mark = error ? 'warn' : 'ok';
   return step(
@@ -102,6 +113,7 @@ export function doctorLines({
   config,
   handshake,
   review,
+  sandbox,
   proxy,
   offpeak,
 }: Worded<DoctorReport>): string[] {
@@ -111,6 +123,7 @@ export function doctorLines({
     zcode.ok ? providerLines(config) : step('skip', 'Providers', NOT_REACHED),
     handshakeLines(handshake),
     reviewLines(review),
+    sandboxLines(sandbox),
     proxyLines(proxy),
     offpeak.blockedBy ? step('skip', 'Off-peak', NOT_REACHED) : offPeakHealthLines(offpeak),
     '',

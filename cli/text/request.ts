@@ -6,7 +6,10 @@ import type {
   PendingRequest,
   UnseenEdit,
 } from '../../app/contract/requests.ts';
+import type { Opening } from '../../app/contract/sandbox.ts';
 import { inline, lines, next, plural, quote } from './format.ts';
+
+const CHANGES_SHOWN = 30;
 
 /** A tool's whole input, field by field. */
 function inputLines(input: Record<string, unknown>): string[] {
@@ -26,6 +29,18 @@ export function editLines(edits: UnseenEdit[]): string[] {
   ]);
 }
 
+function openingLines(id: string, opening: Worded<Opening>): string[] {
+  if (opening.kind !== 'command') return lines('', inline(opening.effect));
+  const { effect, changes } = opening;
+  return lines(
+    '',
+    effect,
+    changes ? `Changed so far: ${plural(changes.length, 'file')}` : 'The changes so far could not be listed.',
+    changes?.slice(0, CHANGES_SHOWN).map((path) => `  - ${inline(path)}`),
+    changes?.length !== 0 && `\`diff ${id}\` shows them all.`,
+  );
+}
+
 function permissionLines(id: string, request: Worded<PendingPermission>): string[] {
   const target = `${id} --request ${request.requestId}`;
   const edits = request.unseenEdits ?? [];
@@ -38,6 +53,7 @@ function permissionLines(id: string, request: Worded<PendingPermission>): string
   return lines(
     `Why it stopped (${request.ruleId ?? request.stage}):`,
     quote(request.why),
+    request.opens && openingLines(id, request.opens),
     '',
     next(...steps.slice(canAllow ? 0 : 1)),
     '',

@@ -3,6 +3,7 @@ import type { DispatchResult, TurnSummary, WaitResult } from '../../app/contract
 import { duration, lines, next, plural, quote } from './format.ts';
 import { offPeakLines } from './offpeak.ts';
 import { requestLines } from './request.ts';
+import { SANDBOX_MODES } from './sandbox.ts';
 import { reviewSteps } from './verify.ts';
 
 const FILES_SHOWN = 30;
@@ -18,7 +19,7 @@ export function staleSteps(id: string): string[] {
 }
 
 function summaryLines({ gate, files, bashCount, unclearedEdits }: TurnSummary): string[] {
-  const stages = `in scope ${gate.inScope}, fast review ${gate.fast}, slow review ${gate.slow}, red lines ${gate.hard}`;
+  const stages = `in scope ${gate.inScope}, ${gate.confined > 0 ? `confined ${gate.confined}, ` : ''}fast review ${gate.fast}, slow review ${gate.slow}, red lines ${gate.hard}`;
   return lines(
     `Gate: ${gate.allow} allowed, ${gate.ask} sent to a person (${stages})`,
     gate.ungated > 0 &&
@@ -64,6 +65,7 @@ function endedLines(
     `Session ${id} ${headline}${took}.`,
     outcome !== 'done' && reason ? quote(reason) : null,
     offpeak,
+    result.sandbox && `Sandbox: ${SANDBOX_MODES[result.sandbox]}`,
     !result.errorCode && summaryLines(summary),
     '',
     stepsAfter(id, result, wasOffPeak),

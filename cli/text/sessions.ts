@@ -21,6 +21,7 @@ import {
 import { modelNews, modelText } from './model.ts';
 import { offPeakLines, ticketProgress } from './offpeak.ts';
 import { staleSteps } from './result.ts';
+import { SANDBOX_MODES } from './sandbox.ts';
 import { mergeStep, reviewSteps, reworkStep } from './verify.ts';
 
 const STATES: Partial<Record<DispatchState, string>> = {
@@ -108,6 +109,7 @@ export function statusLines(status: Worded<SessionStatus>): string[] {
     `Session ${status.id}: ${phase}${detail ? ` (${detail})` : ''}`,
     status.staleReason ? quote(status.staleReason) : null,
     `Folder: ${status.cwd}`,
+    status.sandbox && `Sandbox: ${SANDBOX_MODES[status.sandbox]}`,
     current && `Message: ${current.text}`,
     current?.task && `Task: ${current.task}`,
     status.queue > 0 && `Queue: ${status.queue} unfinished`,

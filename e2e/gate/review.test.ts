@@ -38,6 +38,7 @@ test('each stage is counted in the summary and explained in the log', async () =
     fast: 1,
     slow: 2,
     inScope: 1,
+    confined: 0,
     ungated: 0,
   });
   expect(verdicts()).toEqual([

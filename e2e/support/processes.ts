@@ -105,3 +105,8 @@ export function signalGroup(leader: number, name: NodeJS.Signals): void {
     process.kill(-leader, name);
   } catch {}
 }
+
+/** Of every process on the machine. */
+export function commandLines(): string[] {
+  return spawnSync('ps', ['-Aww', '-o', 'args='], { encoding: 'utf8' }).stdout.split('\n');
+}

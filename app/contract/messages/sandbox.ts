@@ -63,6 +63,47 @@ export const SANDBOX = {
     en: 'The sandbox refused to let a server listen on {what}.',
     zh: '沙箱不允许服务在 {what} 上监听。',
   },
+  'sandbox-refused-repository': {
+    en: 'The sandbox refused a change to the repository that this checkout belongs to.',
+    zh: '沙箱拒绝了对此检出所属仓库的改动。',
+  },
+  'command-confined': { en: 'it runs in the sandbox', zh: '该命令在沙箱中运行' },
+  'command-leaves-sandbox': {
+    en: 'the agent asks to run this command outside the sandbox',
+    zh: '智能体请求在沙箱之外运行这条命令',
+  },
+  'sandbox-other-host': {
+    en: 'a command wants to connect to {address}, which is neither a package registry nor in sandbox.hosts',
+    zh: '有命令想连接 {address}，它既不是软件包仓库，也不在 sandbox.hosts 中',
+  },
+  'sandbox-opens-command': {
+    en: 'Approving runs this one command outside the sandbox, with all of your access. It may run files that the agent wrote and nobody has reviewed.',
+    zh: '批准后，仅这一条命令会在沙箱之外、以你的全部权限运行。它可能执行智能体写入且未经审查的文件。',
+  },
+  'sandbox-opens-edit': {
+    en: 'Approving makes this one change outside the sandbox, to {path}.',
+    zh: '批准后，仅这一处改动会在沙箱之外写入 {path}。',
+  },
+  'sandbox-opens-host': {
+    en: "Approving lets the agent's commands reach {address} until this turn ends. They can send it anything in the worktree.",
+    zh: '批准后，在本回合结束前，智能体的命令都可以连接 {address}，并可能把工作树中的任何内容发送给它。',
+  },
+  'sandbox-edit-failed': {
+    en: 'The approved change to {path} could not be made: {cause}.',
+    zh: '已批准的对 {path} 的改动未能完成：{cause}。',
+  },
+  'sandbox-approval-unused': {
+    en: 'A command that was approved to leave the sandbox ran inside it, because this ZCode did not take our rewritten command. Run it yourself if it failed.',
+    zh: '一条已获准在沙箱之外运行的命令仍在沙箱内运行了，因为此版本的 ZCode 没有采用我们改写的命令。如果它失败了，请自行运行。',
+  },
+  'sandbox-bypassed': {
+    en: "ZCode gave a command to a shell other than the sandbox's, so the turn was stopped. Send again, and if it happens again, update ZCode or set sandbox.enabled to false in config.json.",
+    zh: 'ZCode 把一条命令交给了沙箱之外的 shell，因此本回合已停止。请重新发送；如果再次出现，请更新 ZCode，或在 config.json 中把 sandbox.enabled 设为 false。',
+  },
+  'sandbox-new-conversation': {
+    en: 'Before 3.18, ZCode keeps the shell that a conversation began with, and this one began outside the sandbox. The session goes on in a new conversation: the files are as they were, but the agent does not remember earlier messages.',
+    zh: '3.18 之前的 ZCode 会沿用对话开始时的 shell，而此对话是在沙箱之外开始的。会话将在新的对话中继续：文件保持不变，但智能体不记得之前的消息。',
+  },
   'sandbox-allow-with': {
     en: '{refused} To allow it, add this to config.json: {line}',
     zh: '{refused}如需允许，请在 config.json 中加入：{line}',

@@ -13,6 +13,7 @@ import type { DoctorContext } from './context.ts';
 import { checkHandshake } from './handshake.ts';
 import { checkProviders } from './providers.ts';
 import { checkProxy } from './proxy.ts';
+import { checkSandbox, encloseScratch } from './sandbox.ts';
 
 const NO_HANDSHAKE = { ok: false, skipped: true, providerId: null, tiers: null, warnings: [], error: null };
 
@@ -71,13 +72,17 @@ export async function doctor(
   const probe = { runtime: context, env, signal: AbortSignal.any([caller.signal, context.stopping]) };
   const blockedBy = firstFailed(['zcode', zcode.ok], ['config', report.ok], ['review', config !== null]);
   const proxy = await checkProxy(env);
+  const sandbox = await checkSandbox(context, env, config);
+  // In its fence, so that one which is too tight for this ZCode shows here.
+  const enclose = async (folder: string) =>
+    config && sandbox.ok ? encloseScratch(context, env, config, folder) : null;
   const handshake =
     catalog && config && selection
-      ? await checkHandshake(probe, catalog, config, selection)
+      ? await checkHandshake(probe, catalog, config, selection, enclose)
       : { ...NO_HANDSHAKE, blockedBy };
   const offpeak = await checkOffPeak(probe);
   const inTheWay = offpeak.state === 'ok' ? null : (blockedBy ?? firstFailed(['handshake', handshake.ok]));
-  const ok = handshake.ok && proxy.ok && offpeak.state !== 'changed';
+  const ok = handshake.ok && sandbox.ok && proxy.ok && offpeak.state !== 'changed';
   return context.secrets.scrubData({
     ok,
     host: context.info,
@@ -85,6 +90,7 @@ export async function doctor(
     config: report,
     handshake,
     review,
+    sandbox,
     proxy,
     offpeak: { ...offpeak, blockedBy: inTheWay },
   });

@@ -11,7 +11,7 @@ import { accessIn, type ModelAccess } from '../zcode/providers/choose.ts';
 import type { Model } from '../zcode/providers/provider.ts';
 import { OWN_PROVIDER_ID } from '../zcode/providers/provider-file.ts';
 import { assignTiers, usableModels } from '../zcode/providers/tiers.ts';
-import { type Probe, withScratchServer } from '../zcode/scratch-server.ts';
+import { type Probe, type ScratchLaunch, withScratchServer } from '../zcode/scratch-server.ts';
 
 const CREATE_LIMIT_MS = 60_000;
 
@@ -51,6 +51,7 @@ export async function checkHandshake(
   catalog: Catalog,
   config: Config,
   selection: Selection,
+  enclose: NonNullable<ScratchLaunch['enclose']>,
 ): Promise<DoctorReport['handshake']> {
   const { provider } = selection;
   const assigned = assignTiers(provider, config);
@@ -68,7 +69,7 @@ export async function checkHandshake(
       tier: null,
       thoughtLevel: null,
     });
-    const offered = await withScratchServer(probe, { access }, (server, cwd) =>
+    const offered = await withScratchServer(probe, { access, enclose }, (server, cwd) =>
       offeredModels(server, access, cwd),
     );
     const missing = usableModels(provider).filter(({ id }) => offered && !offered.includes(id));

@@ -4,6 +4,7 @@ import type { Env } from '../../shared/paths.ts';
 import type { Secrets } from '../base/secrets.ts';
 import type { NewEvent } from '../journal/events.ts';
 import type { View } from '../journal/view.ts';
+import type { Enclosure } from '../sandbox/enclosure.ts';
 import type { Config } from '../store/config.ts';
 import type { TextRequest } from '../zcode/conversation.ts';
 import type { GeneratedText } from '../zcode/protocol.ts';
@@ -19,6 +20,8 @@ export interface GateContext {
   env: Env;
   config: Config;
   reviewModel: ModelAccess['review'];
+  /** Null with the sandbox off. */
+  sandbox: Pick<Enclosure, 'needsNoReview'> | null;
   secrets: Secrets;
   /** Live: it changes as events are recorded. */
   view: Readonly<View>;

@@ -2,13 +2,14 @@ import { saidOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import type { GateStage, UnseenEdit } from '../../contract/requests.ts';
 import { say } from '../../contract/say.ts';
-import { type Env, homeOf } from '../../shared/paths.ts';
+import { type Env, expandHome, homeOf } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import type { AgentEvent } from '../zcode/agent-events.ts';
 import { proxySettingOf } from '../zcode/proxy-setting.ts';
 import type { GateContext, GateRequest } from './context.ts';
 import { httpTransport, JEV_ENDPOINT, type JevTransport } from './jev/transport.ts';
 import { checkRedLines, type RedLineCheck } from './red-lines/check.ts';
+import { resolveLikeKernel } from './red-lines/resolve-path.ts';
 import type { Action } from './review/case.ts';
 import { Reviewers } from './reviewers.ts';
 import { outlivesItsCall, ShellTracker } from './shell.ts';
@@ -64,6 +65,10 @@ export class Gate {
     const stages = async (): Promise<Verdict> => {
       const stopped = this.#stop(request);
       if (stopped) return stopped;
+      if (this.#isConfinedCommand(request)) {
+        shown = [];
+        return { stage: 'confined', decision: 'allow', reason: say('command-confined') };
+      }
       const admission = this.#unseen.admit(request, this.#shell.cwds);
       if (admission === 'admitted') {
         return { stage: 'in-scope', decision: 'allow', reason: say('edit-in-scope') };
@@ -120,6 +125,17 @@ export class Gate {
     });
   }
 
+  /** The real path that an edit's `file_path` leads to. Null if that cannot be told. */
+  targetOf(path: string): string | null {
+    const { entry, env } = this.#context;
+    const [cwd] = this.#shell.cwds;
+    return resolveLikeKernel(expandHome(path, homeOf(env)), cwd ?? entry.cwd);
+  }
+
+  #isConfinedCommand({ toolName, input }: GateRequest): boolean {
+    return toolName === 'Bash' && typeof input.command === 'string' && !!this.#context.sandbox?.needsNoReview;
+  }
+
   /** Why only a person may answer, if that is so. */
   #stop(request: GateRequest): Verdict | null {
     const { hit } = this.checkRedLines(request);
@@ -127,6 +143,8 @@ export class Gate {
     if (!request.options.some((option) => option.kind === 'allow_once')) {
       return ask('no-allow-option', say('no-allow-once'));
     }
+    if (this.#context.sandbox && request.toolName === 'Bash' && request.input.dangerouslyDisableSandbox)
+      return ask('leaves-sandbox', say('command-leaves-sandbox'));
     return this.#context.config.review.enabled ? null : ask('review-disabled', say('review-switched-off'));
   }
 

@@ -39,14 +39,17 @@ export class UnseenEdits {
 
   /** Stores the request as unseen if it needs no review. `full`: it would, but enough edits are waiting. */
   admit(request: GateRequest, shellCwds: Reach['shellCwds']): 'admitted' | 'full' | 'needs-review' {
-    const { entry, view, record } = this.#context;
+    const { entry, view, record, sandbox } = this.#context;
     const { scope, steers, hasBackgroundCommand } = view.dispatch;
-    const undisturbed =
-      steers.length === 0 && !view.offeredSteer && !hasBackgroundCommand && this.#commands.size === 0;
+    // Nothing unconfined will run the edit, so nobody has to see it first.
+    const staysConfined = sandbox?.needsNoReview ?? false;
+    const mayRunUnseen = !staysConfined && (hasBackgroundCommand || this.#commands.size > 0);
+    const undisturbed = steers.length === 0 && !view.offeredSteer && !mayRunUnseen;
     if (!scope || !entry.isWorktree || !undisturbed) return 'needs-review';
     this.#covers ??= scopeMatcher(scope);
     const path = inScopePath(request, { worktree: entry.cwd, shellCwds, covers: this.#covers });
     if (path === null) return 'needs-review';
+    if (staysConfined) return 'admitted';
     const { requestId, toolName, input } = request;
     const size = view.unseenEdits.reduce((sum, edit) => sum + sizeOf(edit.input), sizeOf(input));
     if (size > LIMITS.unseenEditChars) return 'full';

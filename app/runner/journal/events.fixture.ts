@@ -47,7 +47,7 @@ export function ended(dispatchId: string, outcome: Outcome = 'done'): NewEvent {
       task: null,
       endedAt: new Date(0).toISOString(),
     },
-    ...{ lastText: null, lastMessageText: null, usage: null, startedAt: null },
+    ...{ lastText: null, lastMessageText: null, usage: null, startedAt: null, sandbox: null },
     summary: summaryOf(emptyView(), null, []),
     warnings: [say('further-turn-stopped', { source: say('by-zcode') })],
   };

@@ -3,6 +3,7 @@ import type { Message } from '../../contract/message.ts';
 import { MessageSchema } from '../../contract/message-schema.ts';
 import { GateStage, UnseenEdit } from '../../contract/requests.ts';
 import { DispatchResult, Outcome } from '../../contract/results.ts';
+import { SandboxMode } from '../../contract/sandbox.ts';
 import { Baseline, ObjectId, Work } from '../../contract/trees.ts';
 import { Verdict } from '../../contract/verdict.ts';
 import type { AgentEvent } from '../zcode/agent-events.ts';
@@ -44,7 +45,7 @@ export const HostEvent = z.discriminatedUnion('type', [
   }),
   event('baseline', { baseline: Baseline }),
   /** Its text is about to reach ZCode. */
-  event('started', {}),
+  event('started', { sandbox: SandboxMode.optional() }),
   /** It is offered to ZCode. It counts once `steer_accepted` follows. */
   event('steer', { ...Instruction.shape, dispatchId: z.string(), steerId: z.string() }),
   event('steer_accepted', { status: z.string(), delivery: z.string().optional() }),
@@ -64,6 +65,8 @@ export const HostEvent = z.discriminatedUnion('type', [
     decision: z.enum(['allow', 'ask']),
     reason: MessageSchema,
     ruleId: z.string().optional(),
+    /** What an approval does outside the sandbox. */
+    opens: z.enum(['command', 'edit', 'host']).optional(),
     reviewer: z.enum(['jev', 'zcode']).optional(),
     preScreen: z.object({ requestId: z.string().optional() }).optional(),
   }),
@@ -72,6 +75,8 @@ export const HostEvent = z.discriminatedUnion('type', [
   /** An allowed command may go on running after its tool call. */
   event('background', {}),
   event('ungated', { toolName: z.string(), toolCallId: z.string(), ruleId: z.string().optional() }),
+  /** The host, not ZCode, acted on a person's answer: an edit outside the sandbox, or a connection. */
+  event('carried_out', { toolCallId: z.string(), how: z.enum(['ok', 'failed', 'denied']) }),
   event('approve', { ...answer, decision: z.literal('allow') }),
   event('deny', { ...answer, reason: z.string().optional() }),
   event('answer', { ...answer, values: z.array(z.string()) }),
@@ -96,6 +101,7 @@ export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, {
 type NoteName =
   | 'recreated'
   | 'withdrawn'
+  | 'refused'
   | 'extra_turn'
   | `edits_${'cleared' | 'uncleared'}`
   | `${'offpeak' | 'startplan'}.${string}`;

@@ -67,7 +67,7 @@ function trackCall(view: View, event: EventOf<'call'>, cwd: string): void {
   if (call.toolName === 'TodoWrite') view.todos = Todos.safeParse(input.todos).data ?? view.todos;
 }
 
-function endCall(view: View, event: EventOf<'call-ended'>): void {
+export function endCall(view: View, event: EventOf<'call-ended' | 'executor.carried_out'>): void {
   view.totals.callsEnded += 1;
   const call = findCall(view, event.toolCallId);
   if (call && event.how !== 'denied') call.kind = event.how === 'error' ? 'error' : 'result';

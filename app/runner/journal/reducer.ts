@@ -3,7 +3,7 @@ import type { GateStage } from '../../contract/requests.ts';
 import type { GateCounts } from '../../contract/results.ts';
 import type { EventOf, Instruction, SessionEvent } from './events.ts';
 import { keepLatest } from './keep-latest.ts';
-import { endCalls, reduceAgentEvent } from './reduce-agent.ts';
+import { endCall, endCalls, reduceAgentEvent } from './reduce-agent.ts';
 import { DispatchView, type View } from './view.ts';
 
 const KEPT_MESSAGES = 10;
@@ -14,6 +14,7 @@ const COUNTED_STAGES: Partial<Record<GateStage, keyof GateCounts>> = {
   'review-fast': 'fast',
   'review-slow': 'slow',
   'in-scope': 'inScope',
+  confined: 'confined',
 };
 
 function adopt(view: View, { text, task, taskSha256, scope, checks }: Instruction): void {
@@ -78,6 +79,7 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       break;
     case 'executor.started':
       dispatch.startedAt ??= event.at;
+      dispatch.sandbox = event.sandbox ?? null;
       dispatch.succeeded = null;
       dispatch.model = { state: 'starting', since: event.at };
       break;
@@ -106,6 +108,9 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       break;
     case 'executor.background':
       dispatch.hasBackgroundCommand = true;
+      break;
+    case 'executor.carried_out':
+      endCall(view, event);
       break;
     case 'executor.ungated':
       dispatch.gate.ungated += 1;

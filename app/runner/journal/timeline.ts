@@ -63,6 +63,7 @@ export class TimelineBuilder {
         this.#beginCall(event, position);
         return true;
       case 'call-ended':
+      case 'executor.carried_out':
         this.#endCall(event);
         return true;
       case 'executor.send':
@@ -160,11 +161,11 @@ export class TimelineBuilder {
     this.#open.set(toolCallId, entry);
   }
 
-  #endCall(event: EventOf<'call-ended'>): void {
+  #endCall(event: EventOf<'call-ended' | 'executor.carried_out'>): void {
     const entry = this.#open.get(event.toolCallId);
     if (!entry) return;
     entry.state = stateAfter(event);
-    entry.exitCode = event.exitCode;
+    if (event.type === 'call-ended') entry.exitCode = event.exitCode;
     for (const [id, open] of this.#open) if (open === entry) this.#open.delete(id);
   }
 

@@ -4,7 +4,7 @@ import type { CallEnded, ToolInput } from '../zcode/agent-events.ts';
 
 const SUMMARY_CHARS = 200;
 const PATH_KEYS = ['file_path', 'notebook_path', 'path'];
-const SUBJECT_KEYS = ['command', 'code', 'pattern', 'url', 'query', 'skill'];
+const SUBJECT_KEYS = ['command', 'code', 'pattern', 'url', 'host', 'query', 'skill'];
 
 export const EDIT_TOOLS: ReadonlySet<string> = new Set([
   'Write',
@@ -53,6 +53,6 @@ export function summariseCall(input: ToolInput | null, cwd: string): string | nu
   );
 }
 
-export function stateAfter({ how }: CallEnded): 'ok' | 'failed' | 'denied' {
+export function stateAfter({ how }: Pick<CallEnded, 'how'>): 'ok' | 'failed' | 'denied' {
   return how === 'error' ? 'failed' : how;
 }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { ModelActivity } from '../../contract/model-activity.ts';
 import { UnseenEdit } from '../../contract/requests.ts';
 import { DispatchResult, GateCounts } from '../../contract/results.ts';
+import { SandboxMode } from '../../contract/sandbox.ts';
 import { Todo } from '../../contract/sessions.ts';
 import { Baseline, Work } from '../../contract/trees.ts';
 import { Verdict } from '../../contract/verdict.ts';
@@ -50,10 +51,20 @@ export const DispatchView = z.object({
   baseline: nullAtFirst(Baseline),
   /** When its text first went to ZCode. */
   startedAt: text,
+  sandbox: nullAtFirst(SandboxMode),
   steers: list(z.string()),
   /** A command was allowed to run on in the background. */
   hasBackgroundCommand: flag,
-  gate: GateCounts.default(() => ({ allow: 0, ask: 0, hard: 0, fast: 0, slow: 0, inScope: 0, ungated: 0 })),
+  gate: GateCounts.default(() => ({
+    allow: 0,
+    ask: 0,
+    hard: 0,
+    fast: 0,
+    slow: 0,
+    inScope: 0,
+    confined: 0,
+    ungated: 0,
+  })),
   model: nullAtFirst(Activity),
   /** Its latest turn has succeeded, and no other has begun since. */
   succeeded: nullAtFirst(z.object({ usage: z.record(z.string(), z.unknown()).nullable() })),

@@ -17,7 +17,7 @@ import type { Tree } from './trees.ts';
 export interface EnclosurePlace {
   /** git's top level. */
   checkout: string;
-  /** The task file. */
+  /** The task files. One that is added later is shown to commands, but not to ZCode. */
   read: string[];
 }
 
@@ -32,13 +32,15 @@ export interface Fenced {
   env: Env;
 }
 
+const NO_ZCODE_YET: Layout = { rules: [], links: [] };
+
 /** The sandboxes of one ZCode process: a fence around it, and beside it a cell for its commands. */
 export class Enclosure {
   readonly tickets = new Tickets();
   readonly #cell: Cell;
   readonly #delegate: EnclosureDelegate;
   #shim = '';
-  #zcodeFiles: Wishes = {};
+  #fenceLayout: Layout = NO_ZCODE_YET;
   #callsUnclaimed = 0;
 
   private constructor(site: Site, place: EnclosurePlace, delegate: EnclosureDelegate) {
@@ -65,6 +67,10 @@ export class Enclosure {
     return this.#cell.tree;
   }
 
+  get mechanism(): string {
+    return this.#cell.site.system.name;
+  }
+
   /** Whether a confined command can harm nothing but a checkout that exists for the agent. */
   get needsNoReview(): boolean {
     const { git, site } = this.#cell;
@@ -74,10 +80,10 @@ export class Enclosure {
   /** How to start ZCode. `files` are those that it needs for itself. */
   fence({ argv, env }: Fenced, cwd: string, files: Wishes): Fenced {
     const { site, temp } = this.#cell;
-    this.#zcodeFiles = files;
     for (const folder of files.write ?? []) mkdirSync(folder, { recursive: true, mode: 0o700 });
+    this.#layOutFence(files);
     return {
-      argv: site.system.wrap(argv, { kind: 'fence', layout: this.#fenceLayout(), cwd, temp }),
+      argv: site.system.wrap(argv, { kind: 'fence', layout: this.#fenceLayout, cwd, temp }),
       // ZCode runs git itself, with the network and the model key in reach.
       env: withGitSettings(
         { ...env, ...site.gitEnv, SHELL: this.#shim, TMPDIR: temp },
@@ -89,9 +95,10 @@ export class Enclosure {
   /** Tries both sandboxes, through the shim as ZCode will. Throws `no-sandbox`. */
   async probe(): Promise<void> {
     const { site, checkout, temp, tree } = this.#cell;
+    if (this.#fenceLayout === NO_ZCODE_YET) this.#layOutFence({});
     await probe(this.#cell, ({ files, all }, onOutput, signal) => {
       const script = `(${files})\n${quote([this.#shim, '-c', all])}`;
-      const walls = { kind: 'fence', layout: this.#fenceLayout(), cwd: checkout, temp } as const;
+      const walls = { kind: 'fence', layout: this.#fenceLayout, cwd: checkout, temp } as const;
       const argv = site.system.wrap([site.system.bash, '-p', '-c', script], walls);
       return runGuarded(argv, { cwd: checkout, env: tree.mark, onOutput, signal });
     });
@@ -100,7 +107,13 @@ export class Enclosure {
 
   /** Whether ZCode's own Write and Edit can change this file. */
   letsZcodeWrite(path: string): boolean {
-    return reachAt(this.#fenceLayout().rules, realOf(path)) === 'write';
+    return reachAt(this.#fenceLayout.rules, realOf(path)) === 'write';
+  }
+
+  /** For the agent, about a task file that came after the fence was built. */
+  adviceOnReading(path: string): string {
+    const isShown = reachAt(this.#fenceLayout.rules, realOf(path)) !== 'none';
+    return isShown ? '' : `\n\n(In this turn the Read tool cannot open ${path}. Read it with cat.)`;
   }
 
   /** Call it for each command that ZCode reports as run. False means that it used a shell other than ours. */
@@ -112,10 +125,10 @@ export class Enclosure {
     return this.#cell.close();
   }
 
-  #fenceLayout(): Layout {
+  #layOutFence(zcodes: Wishes): void {
     const { site } = this.#cell;
     const own = { read: [dirname(this.#shim), site.copies] };
-    return layOut(site.system.rest, ...this.#cell.workFiles(), own, this.#zcodeFiles);
+    this.#fenceLayout = layOut(site.system.rest, ...this.#cell.workFiles(), own, zcodes);
   }
 
   async #run({ script, ...call }: ShellCall): Promise<number | null> {

@@ -9,7 +9,7 @@ import type { SandboxSettings } from './policy/settings.ts';
 
 /** Only a host's is known for sure. The others are read from the output, so they are shown, never acted on. */
 export interface Refusal {
-  kind: 'read' | 'write' | 'socket' | 'host' | 'port' | 'listen';
+  kind: 'read' | 'write' | 'socket' | 'host' | 'port' | 'listen' | 'repository';
   /** A path, or `host:port`. */
   what: string;
 }
@@ -21,10 +21,13 @@ const PATH = /(?<![\w.:/~-])\/[^\s'"`‘’:,;()<>]*[^\s'"`‘’:,;()<>.]/g;
 const CONNECT_FAULT = /ECONNREFUSED|connection refused|(failed|could(n't| not)) (to )?connect|connect EPERM/i;
 const LOOPBACK_PORT =
   /(?:localhost|127\.0\.0\.1|::1)\W.{0,20}?(?:(?<=:)|port )(\d{2,5})\b|(?:localhost|127\.0\.0\.1)[:/](\d{2,5})\b/;
+const GIT_FAULT =
+  /(unable to create temporary file|could not lock config file.*): (read-only|operation not)|permission for adding an object/i;
 const LISTEN_FAULT = /listen EPERM|bind.*operation not permitted/i;
 
 function refusalsOn(line: string, { rules }: Layout, ports: number[]): Refusal[] {
   if (LISTEN_FAULT.test(line)) return [{ kind: 'listen', what: 'localhost' }];
+  if (GIT_FAULT.test(line)) return [{ kind: 'repository', what: 'git' }];
   const port = CONNECT_FAULT.test(line) ? LOOPBACK_PORT.exec(line)?.slice(1).find(Boolean) : undefined;
   if (port) return ports.includes(Number(port)) ? [] : [{ kind: 'port', what: `localhost:${port}` }];
   const isWrite = WRITE_FAULT.test(line);
@@ -51,10 +54,11 @@ export function refusalsIn(output: string, layout: Layout, ports: number[]): Ref
 
 const FOR_THE_AGENT: Record<Refusal['kind'], (what: string) => string> = {
   read: (what) => `reading ${what}`,
-  write: (what) => `writing ${what}`,
+  write: (what) => `writing ${what} (the worktree and $TMPDIR are writable)`,
   socket: (what) => `connecting to ${what}`,
   host: (what) => `connecting to ${what}, which the user has not allowed`,
   port: (what) => `connecting to ${what}, if that server was not started by this same command`,
+  repository: () => "changing the user's repository (leave your changes uncommitted)",
   listen: () => 'listening on a port',
 };
 
@@ -86,10 +90,12 @@ export function messageForPerson(
   if (kind === 'listen') return allowedBy({ localPorts: true });
   if (kind === 'host' || kind === 'port')
     return allowedBy({ hosts: [...settings.hosts, what.replace(/:(80|443)$/, kind === 'host' ? '' : '$&')] });
+  const byLettingOut =
+    script === null ? refused : allowedBy({ unconfined: [...settings.unconfined, script] });
+  if (kind === 'socket' || kind === 'repository') return byLettingOut;
   let path = what;
   // Only what exists can be opened.
   while (!existsSync(path)) path = dirname(path);
-  if (kind !== 'socket' && !closed.some((folder) => isInside(folder, path) || isInside(path, folder)))
-    return allowedBy({ [kind]: [...settings[kind], path] });
-  return script === null ? refused : allowedBy({ unconfined: [...settings.unconfined, script] });
+  const isClosed = closed.some((folder) => isInside(folder, path) || isInside(path, folder));
+  return isClosed ? byLettingOut : allowedBy({ [kind]: [...settings[kind], path] });
 }

@@ -46,6 +46,11 @@ export class Sandbox implements Confiner {
     return { ...at(project), scripts: (place) => at(place.checkout).scripts(place) };
   }
 
+  /** Throws `no-sandbox` if the sandbox is on and does not start on this machine. */
+  require({ project, env, config }: Sender): void {
+    if (settingsFor(config.sandbox, project).enabled) findSystem(env);
+  }
+
   /** The sandboxes for one ZCode, not yet probed. Null with the sandbox off. */
   async enclose(
     sender: Sender,

@@ -1,24 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { delimiter, join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { listen } from '../../../e2e/support/listen.ts';
 import { skipsSandbox } from '../../../scripts/lib/sandbox-needs.mjs';
 import { Machine } from './machine.fixture.ts';
-
-/** Also serves as an upstream proxy: it answers for any host. */
-async function listen(socket?: string) {
-  const seen: string[] = [];
-  const server = createServer((request, response) => {
-    seen.push(String(request.url));
-    response.end('served');
-  });
-  onTestFinished(() => void server.close());
-  await once(socket ? server.listen(socket) : server.listen(0, '127.0.0.1'), 'listening');
-  return { seen, port: (server.address() as AddressInfo).port };
-}
 
 describe.skipIf(skipsSandbox)('a confined script', () => {
   test('has git and a temp folder, leaves no stray file, and cannot touch the user’s repository', async () => {

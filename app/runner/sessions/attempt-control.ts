@@ -1,4 +1,5 @@
 import type { Message } from '../../contract/message.ts';
+import type { HostRequests } from './host-requests.ts';
 import type { Ending } from './turn-tracker.ts';
 
 /** What an attempt needs of its dispatch. */
@@ -9,6 +10,9 @@ export interface AttemptControl {
   limitSec: number;
   /** It was stopped without a result, so ZCode is ended at once. */
   isInterrupted(): boolean;
+  hosts: HostRequests;
+  /** The paths that the agent has changed. */
+  changesSoFar(): Promise<string[]>;
   stop(ending: Ending): void;
   warn(warning: Message): void;
   /** ZCode has accepted the message. */

@@ -2,6 +2,7 @@ import { say } from '../../contract/say.ts';
 import { Conditions } from '../base/conditions.ts';
 import type { Funding } from '../funding/funding.ts';
 import type { Gate } from '../gate/gate.ts';
+import type { Enclosure } from '../sandbox/enclosure.ts';
 import type {
   AgentListener,
   PermissionAsk,
@@ -12,6 +13,7 @@ import type {
 import type { AgentEvent } from '../zcode/agent-events.ts';
 import type { RawEvent } from '../zcode/protocol.ts';
 import type { AttemptControl } from './attempt-control.ts';
+import { ConfinedCalls } from './confined-calls.ts';
 import { RequestHandler } from './request-handler.ts';
 import type { AttemptPort } from './session-port.ts';
 import { TurnTracker } from './turn-tracker.ts';
@@ -22,7 +24,10 @@ interface Options {
   control: AttemptControl;
   funding: Funding;
   gate: Gate;
+  enclosure: Enclosure | null;
   inputId: string;
+  /** ZCode has used a shell other than the sandbox's. */
+  onBypass(): void;
   stopTurn(): void;
 }
 
@@ -33,15 +38,17 @@ export class AttemptListener implements AgentListener {
   readonly conditions = new Conditions();
   readonly #options: Options;
   readonly #requests: RequestHandler;
+  readonly #confined: ConfinedCalls | null;
   readonly #ungated: UngatedEdits;
   readonly #cleanUps: (() => void)[] = [];
   #closed = false;
 
   constructor(options: Options) {
-    const { session, control, funding, gate, inputId } = options;
+    const { session, control, funding, gate, enclosure, inputId } = options;
     this.#options = options;
     this.tracker = new TurnTracker(inputId);
-    this.#requests = new RequestHandler(session, gate, control.signal, funding.keepsRequests);
+    this.#confined = enclosure && new ConfinedCalls(session, control, enclosure, gate);
+    this.#requests = new RequestHandler(session, gate, this.#confined, control.signal, funding.keepsRequests);
     this.#ungated = new UngatedEdits(session.journal, gate);
   }
 
@@ -81,8 +88,10 @@ export class AttemptListener implements AgentListener {
   onEvent(event: AgentEvent): void {
     this.tracker.observe(event);
     this.#options.gate.observe(event);
-    const breach = this.#ungated.observe(event);
+    const bypass = this.#confined?.observe(event);
+    const breach = this.#ungated.observe(event) ?? bypass;
     if (breach) this.#options.control.stop({ outcome: 'failed', reason: breach });
+    if (bypass) this.#options.onBypass();
     if (event.type === 'request-resolved') this.#requests.abandon(event.zcodeRequestId);
     if (event.type === 'turn-ended') this.#requests.abandon();
     if (event.type === 'turn-started' && this.tracker.running === 'extra') this.#onExtraTurn(event.byZcode);

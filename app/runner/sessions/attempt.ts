@@ -7,12 +7,15 @@ import { whenAborted } from '../base/deferred.ts';
 import type { Funding } from '../funding/funding.ts';
 import { Gate } from '../gate/gate.ts';
 import { refuseUngatedProject } from '../gate/project-config.ts';
+import type { Enclosure } from '../sandbox/enclosure.ts';
 import { delegateFor } from '../zcode/agent-delegate.ts';
 import type { AppServer } from '../zcode/app-server.ts';
 import { Conversation, type SteerReceipt } from '../zcode/conversation.ts';
+import { isKnownToKeepItsShell } from '../zcode/install.ts';
 import { RpcError, ZcodeLostError } from '../zcode/rpc.ts';
 import type { AttemptControl } from './attempt-control.ts';
 import { AttemptListener } from './attempt-listener.ts';
+import { leaveOldShell } from './enclose.ts';
 import type { Prepared } from './prepare.ts';
 import type { AttemptPort } from './session-port.ts';
 import type { Ending } from './turn-tracker.ts';
@@ -27,18 +30,26 @@ export class Attempt {
   readonly #control: AttemptControl;
   readonly #prepared: Prepared;
   readonly #funding: Funding;
+  readonly #enclosure: Enclosure | null;
   readonly #inputId = randomUUID();
   readonly #gate: Gate;
   readonly #listener: AttemptListener;
   #conversation: Conversation | null = null;
   #takesSteers = false;
 
-  constructor(session: AttemptPort, prepared: Prepared, funding: Funding, control: AttemptControl) {
+  constructor(
+    session: AttemptPort,
+    prepared: Prepared,
+    funding: Funding,
+    control: AttemptControl,
+    enclosure: Enclosure | null,
+  ) {
     const { dataDir, socketPath, secrets } = session;
     this.#session = session;
     this.#control = control;
     this.#prepared = prepared;
     this.#funding = funding;
+    this.#enclosure = enclosure;
     this.#gate = new Gate({
       entry: session.entry,
       dataDir,
@@ -46,6 +57,7 @@ export class Attempt {
       env: prepared.env,
       config: prepared.config,
       reviewModel: prepared.access.review,
+      sandbox: enclosure,
       secrets,
       view: session.journal.view,
       record: (event) => session.journal.record(event),
@@ -60,7 +72,9 @@ export class Attempt {
       control,
       funding,
       gate: this.#gate,
+      enclosure,
       inputId: this.#inputId,
+      onBypass: () => leaveOldShell(session, control),
       stopTurn: () => this.#conversation?.stop(),
     });
   }
@@ -73,7 +87,7 @@ export class Attempt {
     );
   }
 
-  /** The baseline is taken while ZCode starts. Rejects when the dispatch is stopped. */
+  /** The baseline is taken and the sandbox probed while ZCode starts. Rejects when the dispatch is stopped. */
   async run(content: string, takeBaseline: () => Promise<void>): Promise<Ending> {
     const session = this.#session;
     const { signal } = this.#control;
@@ -86,10 +100,12 @@ export class Attempt {
         cwd: session.entry.cwd,
         env,
         passEnv: config.passEnv,
+        enclosure: this.#enclosure,
         delegate,
         signal,
       });
-      const [conversation] = await this.#unlessStopped(Promise.all([this.#open(server), takeBaseline()]));
+      const starting = [this.#open(server), takeBaseline(), this.#enclosure?.probe()] as const;
+      const [conversation] = await this.#unlessStopped(Promise.all(starting));
       try {
         const first = await this.#unlessStopped(
           Promise.race([server.lost, this.#converse(conversation, content)]),
@@ -107,13 +123,16 @@ export class Attempt {
       } finally {
         await this.#conversation?.close();
         await server?.close();
+        await this.#enclosure?.close();
+        this.#control.hosts.withdrawAll();
         session.journal.endStreams();
       }
     }
   }
 
   /** Rejects when ZCode does not take the steer. */
-  async steer(steerId: string, text: string): Promise<SteerReceipt> {
+  async steer(steerId: string, message: string, taskFile: string | null): Promise<SteerReceipt> {
+    const text = message + (taskFile ? (this.#enclosure?.adviceOnReading(taskFile) ?? '') : '');
     const { undeliveredSteers } = this.#listener.tracker;
     undeliveredSteers.set(steerId, null);
     try {
@@ -146,14 +165,16 @@ export class Attempt {
     const session = this.#session;
     const { signal } = this.#control;
     const { cwd, toolDenylist, sessionId: oldSessionId } = session.entry;
-    const { modelId, reasoningLevel } = this.#prepared.access;
+    const { modelId, reasoningLevel, install } = this.#prepared.access;
+    const isConfined = this.#enclosure !== null;
+    if (isConfined && isKnownToKeepItsShell(install)) leaveOldShell(session, this.#control);
     await server.ready();
     // ZCode reads these files now, and they may have changed while it was starting.
     refuseUngatedProject(session.entry, this.#prepared.config.trustedProjects);
     const opening = Conversation.open(
       server.rpc,
       { cwd, modelId, reasoningLevel, toolDenylist, extraTools: this.#prepared.config.extraTools },
-      oldSessionId,
+      session.entry.sessionId,
     );
     const conversation = await within(OPEN_LIMIT_MS, opening).catch((error) => {
       if (error instanceof ExecutorError) throw error;
@@ -162,10 +183,11 @@ export class Attempt {
     if (!conversation) throw new ExecutorError('zcode-failed', say('conversation-too-slow'));
     signal.throwIfAborted();
     this.#conversation = conversation;
-    if (conversation.sessionId !== oldSessionId) {
-      session.rememberConversation(conversation.sessionId);
-      if (oldSessionId) session.journal.record({ type: 'executor.recreated', oldSessionId });
-    }
+    const { sessionId } = conversation;
+    const isNew = sessionId !== oldSessionId;
+    if (isNew || (session.entry.alwaysConfined && !isConfined))
+      session.rememberConversation({ sessionId, alwaysConfined: isConfined });
+    if (isNew && oldSessionId) session.journal.record({ type: 'executor.recreated', oldSessionId });
     return conversation;
   }
 
@@ -184,7 +206,7 @@ export class Attempt {
     try {
       const extra = await this.#funding.prepareSend?.(conversation.rpc, this.#prepared.access);
       signal.throwIfAborted();
-      session.journal.record({ type: 'executor.started' });
+      session.journal.record({ type: 'executor.started', sandbox: this.#enclosure ? 'confined' : 'off' });
       await conversation.send({ content, inputId: this.#inputId, ...extra }, signal);
     } catch (error) {
       if (error instanceof RpcError)

@@ -10,7 +10,10 @@ import type { Interruption } from '../journal/events.ts';
 import { summaryOf } from '../journal/summary.ts';
 import { ZcodeLostError } from '../zcode/rpc.ts';
 import { Attempt } from './attempt.ts';
+import type { AttemptControl } from './attempt-control.ts';
 import { advance, type Stage } from './dispatch-state.ts';
+import { enclose } from './enclose.ts';
+import { HostRequests } from './host-requests.ts';
 import type { Prepared } from './prepare.ts';
 import type { QueueItem } from './queue-files.ts';
 import type { DispatchPort } from './session-port.ts';
@@ -33,6 +36,7 @@ export class Dispatch {
   readonly item: Readonly<QueueItem>;
   readonly #session: DispatchPort;
   readonly #env: Env;
+  readonly #hosts: HostRequests;
   readonly #stopper = new AbortController();
   readonly #warnings = new Map<string, Message>();
   #stage: Stage = { name: 'queued' };
@@ -42,6 +46,7 @@ export class Dispatch {
     this.#session = session;
     this.item = item;
     this.#env = env;
+    this.#hosts = new HostRequests(session);
   }
 
   /** One that an earlier host left at the head of the queue. */
@@ -159,17 +164,21 @@ export class Dispatch {
     }
   }
 
-  #attempt(prepared: Prepared, funding: Funding): Promise<Ending> {
+  async #attempt(prepared: Prepared, funding: Funding): Promise<Ending> {
     const { item } = this;
     this.#noteWithheldNames(prepared.agent.withheld);
-    const attempt: Attempt = new Attempt(this.#session, prepared, funding, {
+    const control: AttemptControl = {
       signal: this.#stopper.signal,
       limitSec: item.timeoutSec ?? prepared.config.waitTimeoutSec,
       isInterrupted: () => this.#stoppedWith?.outcome === 'interrupted',
+      hosts: this.#hosts,
+      changesSoFar: () => this.#session.work.pathsSoFar(this.#env),
       stop: (ending) => this.stop(ending),
       warn: (warning) => this.#warn(warning),
       onRunning: () => this.#announce({ name: 'running', attempt }),
-    });
+    };
+    const enclosure = await enclose(this.#session, prepared, control);
+    const attempt: Attempt = new Attempt(this.#session, prepared, funding, control, enclosure);
     const { steers } = this.#session.journal.view.dispatch;
     return attempt.run(this.startedAt ? resumePrompt(item.text, steers) : item.text, () =>
       this.#session.work.begin(this.#env, this.#stopper.signal),
@@ -222,6 +231,7 @@ export class Dispatch {
       text: this.item.text,
       task: this.item.task,
       summary: summaryOf(view, own, files),
+      sandbox: own?.sandbox ?? null,
       warnings: [...this.#warnings.values()],
     });
   }

@@ -4,6 +4,7 @@ import type { Gate } from '../gate/gate.ts';
 import type { Verdict } from '../gate/verdict.ts';
 import { summariseCall } from '../journal/tool-calls.ts';
 import type { PermissionAsk, PermissionReply, QuestionAsk, QuestionReply } from '../zcode/agent-delegate.ts';
+import type { ConfinedCalls } from './confined-calls.ts';
 import { type Answer, mintRequestId } from './pending-requests.ts';
 import type { AttemptPort } from './session-port.ts';
 
@@ -24,14 +25,22 @@ export class RequestHandler {
   readonly #session: AttemptPort;
   readonly #stopping: AbortSignal;
   readonly #gate: Gate;
+  readonly #confined: ConfinedCalls | null;
   readonly #keepsRequests: boolean;
   readonly #open = new Set<OpenRequest>();
 
   /** With `keepsRequests`, a request that ZCode gives up on still waits for its person. */
-  constructor(session: AttemptPort, gate: Gate, stopping: AbortSignal, keepsRequests: boolean) {
+  constructor(
+    session: AttemptPort,
+    gate: Gate,
+    confined: ConfinedCalls | null,
+    stopping: AbortSignal,
+    keepsRequests: boolean,
+  ) {
     this.#session = session;
     this.#stopping = stopping;
     this.#gate = gate;
+    this.#confined = confined;
     this.#keepsRequests = keepsRequests;
   }
 
@@ -45,6 +54,8 @@ export class RequestHandler {
       // ZCode takes a moment to stop, and a review that answers meanwhile must not let one more action run.
       const wanted = AbortSignal.any([signal, this.#stopping]);
       const decided = await this.#gate.decide({ requestId, toolCallId, toolName, input, options }, wanted);
+      const { decision, stage } = decided.verdict;
+      const opens = decision === 'ask' ? await this.#confined?.openingFor(asked, stage) : undefined;
       const verdict = wanted.aborted ? TOO_LATE : decided.verdict;
       const summary = summariseCall(this.#session.secrets.scrubData(input), this.#session.entry.cwd);
       this.#session.journal.record({
@@ -54,6 +65,7 @@ export class RequestHandler {
         toolCallId,
         requestId,
         summary,
+        opens: opens?.kind,
       });
       if (wanted.aborted) return null;
       if (verdict.decision === 'ask') {
@@ -69,6 +81,7 @@ export class RequestHandler {
           reason: asked.reason,
           options,
           unseenEdits: decided.unseenEdits,
+          opens,
         });
         if (!answer || signal.aborted) return null;
         if (answer.action !== 'approve') {
@@ -79,7 +92,7 @@ export class RequestHandler {
         }
       }
       decided.onAllowed();
-      return { decision: 'allow' };
+      return this.#confined?.allow(asked, opens) ?? { decision: 'allow' };
     });
   }
 

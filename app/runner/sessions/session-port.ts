@@ -10,14 +10,14 @@ import type { Runtime } from './runtime.ts';
 import type { SessionWork } from './work.ts';
 
 /** What an attempt needs of its session. */
-export interface AttemptPort extends Pick<Runtime, 'dataDir' | 'socketPath' | 'secrets'> {
+export interface AttemptPort extends Pick<Runtime, 'dataDir' | 'socketPath' | 'secrets' | 'sandbox'> {
   readonly entry: SessionEntry;
   readonly journal: Pick<Journal, 'view' | 'record' | 'recordFromZcode' | 'endStreams'>;
   readonly requests: Pick<PendingRequests, 'count' | 'ask' | 'withdraw' | 'withdrawAll' | 'settled'>;
-  readonly work: Pick<SessionWork, 'begin' | 'end' | 'isDirty'>;
+  readonly work: Pick<SessionWork, 'begin' | 'end' | 'pathsSoFar' | 'isDirty'>;
   startZcode: Runtime['launcher']['start'];
   readTask(sha256: string): string | null;
-  rememberConversation(sessionId: string): void;
+  rememberConversation(conversation: Pick<SessionEntry, 'sessionId' | 'alwaysConfined'>): void;
   /** Returns the function that unsubscribes. */
   subscribe(listener: () => void): () => void;
 }

@@ -268,7 +268,7 @@ export class Session {
   }
 
   #makePort(): DispatchPort {
-    const { dataDir, socketPath, secrets, launcher } = this.#runtime;
+    const { dataDir, socketPath, secrets, launcher, sandbox } = this.#runtime;
     const entryOf = (): SessionEntry => this.#entry;
     return {
       get entry() {
@@ -277,12 +277,13 @@ export class Session {
       dataDir,
       socketPath,
       secrets,
+      sandbox,
       journal: this.#journal,
       requests: this.requests,
       work: this.work,
       startZcode: (launch) => launcher.start(launch),
       readTask: (sha256) => this.readTask(sha256),
-      rememberConversation: (sessionId) => this.updateEntry({ sessionId }),
+      rememberConversation: (conversation) => this.updateEntry(conversation),
       subscribe: (listener) => this.subscribe(listener),
       prepare: (env) => this.prepare(env),
       fundingFor: (payment, env) => this.funding.fundingFor(payment, env),

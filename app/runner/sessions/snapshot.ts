@@ -26,8 +26,16 @@ export function modelActivityOf({ queue: [current], view }: Session): ModelActiv
 function identityOf({
   entry,
   phase,
-}: Session): Pick<SessionStatus, 'id' | 'sessionId' | 'phase' | 'cwd' | 'repo'> {
-  return { id: entry.id, sessionId: entry.sessionId, phase, cwd: entry.cwd, repo: repoOf(entry) };
+  view,
+}: Session): Pick<SessionStatus, 'id' | 'sessionId' | 'phase' | 'cwd' | 'repo' | 'sandbox'> {
+  return {
+    id: entry.id,
+    sessionId: entry.sessionId,
+    phase,
+    cwd: entry.cwd,
+    repo: repoOf(entry),
+    sandbox: view.dispatch.sandbox,
+  };
 }
 
 function pendingStatus(request: PendingRequest, pendingCount: number): SessionStatus['pending'] {

@@ -20,7 +20,10 @@ export async function steer(
   const instruction = instructionOf(message, (hash) => session.readTask(hash));
   session.record({ type: 'executor.steer', ...instruction, dispatchId: current.id, steerId });
   try {
-    session.record({ type: 'executor.steer_accepted', ...(await stage.attempt.steer(steerId, text)) });
+    session.record({
+      type: 'executor.steer_accepted',
+      ...(await stage.attempt.steer(steerId, text, message.task)),
+    });
     return { joined: current.id };
   } catch (error) {
     const unavailable = error instanceof RpcError && error.code === METHOD_NOT_FOUND;

@@ -122,6 +122,12 @@ export class SessionWork {
     return [...paths, ...nested].map((path) => fromSubfolder(this.subfolder, path)).sort();
   }
 
+  /** All that the session has changed, from the top level. */
+  async pathsSoFar(env: Env): Promise<string[]> {
+    const { work, tracker } = await this.look(env);
+    return [...(await changedEntries(tracker.repository, work.all)).keys()].map(readable).sort();
+  }
+
   /** The work as it is now, for a session with a baseline. It is recorded, unless the look is only `passing`. */
   look(
     env: Env,

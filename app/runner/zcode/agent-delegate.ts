@@ -34,7 +34,10 @@ export type PermissionAsk = z.infer<typeof PermissionAsk>;
 const QuestionAsk = Asking.extend({ questions: z.array(Question).catch([]) }).transform(withOurNames);
 export type QuestionAsk = z.infer<typeof QuestionAsk>;
 
-export type PermissionReply = { decision: 'allow' } | { decision: 'deny'; reason: string };
+export type PermissionReply =
+  | { decision: 'allow' }
+  | { decision: 'modify'; modifiedInput: Record<string, unknown> }
+  | { decision: 'deny'; reason: string };
 
 /** One value for each question, in order. */
 export type QuestionReply = { values: string[] } | { declined: string };

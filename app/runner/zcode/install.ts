@@ -106,3 +106,8 @@ export function findZcode(env: Env, platform: NodeJS.Platform = process.platform
     }),
   );
 }
+
+/** Before 3.18, a resumed conversation goes on with the shell that it began with. */
+export function isKnownToKeepItsShell({ appVersion }: ZcodeInstall): boolean {
+  return appVersion !== null && appVersion.localeCompare('3.18', 'en', { numeric: true }) < 0;
+}

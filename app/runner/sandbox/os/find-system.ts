@@ -6,12 +6,14 @@ import type { Message } from '../../../contract/message.ts';
 import { say } from '../../../contract/say.ts';
 import { findCheckout } from '../../../shared/git-folder.ts';
 import type { Env } from '../../../shared/paths.ts';
+import type { Argv } from '../../base/confinement.ts';
 import { layOut } from '../policy/layout.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { seatbelt } from './seatbelt.ts';
 import type { System } from './system.ts';
 
 const START_LIMIT_MS = 30_000;
+const TOO_LOOSE = 42;
 const INSTALL_COMMANDS = {
   dnf: 'sudo dnf install bubblewrap socat',
   pacman: 'sudo pacman -S bubblewrap socat',
@@ -54,14 +56,17 @@ const started = new Set<string>();
 export function findSystem(env: Env, platform: NodeJS.Platform = process.platform): System {
   if (platform !== 'linux' && platform !== 'darwin') throw noSandbox(say('sandbox-unsupported'));
   const system = platform === 'linux' ? onLinux(env) : seatbelt;
-  const layout = layOut('read');
-  const [program, ...args] = system.wrap([system.bash, '-p', '-c', ':'], { kind: 'offline', layout });
+  // One that merely ran the program would leave this file readable.
+  const layout = layOut('read', { hide: [system.cat] });
+  const trial: Argv = [system.bash, '-p', '-c', `! true 2>/dev/null <"$0" || exit ${TOO_LOOSE}`, system.cat];
+  const [program, ...args] = system.wrap(trial, { kind: 'offline', layout });
   if (started.has(program)) return system;
   const { status, stderr, error } = spawnSync(program, args, {
     env,
     encoding: 'utf8',
     timeout: START_LIMIT_MS,
   });
+  if (status === TOO_LOOSE) throw noSandbox(say('sandbox-probe-read'));
   if (status !== 0) {
     const said = error?.message ?? stderr.trim();
     throw noSandbox(
