@@ -13,7 +13,8 @@ export function separateValues(flags: FlagGroup | undefined, words: string[]): s
   const rest = [...words];
   for (let word = rest.shift(); word !== undefined && word !== '--'; word = rest.shift()) {
     (FLAG.test(word) ? options : values).push(word);
-    if (!declared.some(({ long, required: takesValue }) => long === word && takesValue)) continue;
+    if (!declared.some(({ long, short, required: takesValue }) => [long, short].includes(word) && takesValue))
+      continue;
     // The flag lacks its value, and must not take the separator for one.
     if (rest.length === 0) return options;
     options.push(...rest.splice(0, 1));

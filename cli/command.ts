@@ -48,6 +48,8 @@ export function defineCommand<const Flags extends FlagGroup<keyof Flags> = Recor
 
 export const SESSION_ARG = { '<id>': 'the session, as printed by `new` (x_…)' };
 
+export const TASK_ARG = { '<id>': 'the task, as printed by `run` (x_…)' };
+
 export function usageError(message: string): ExecutorError {
   return new ExecutorError('usage', message);
 }

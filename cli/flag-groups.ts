@@ -30,6 +30,10 @@ export const WAIT_FLAGS = {
   panel: { help: 'while waiting, leave permission requests to the person at the tray panel' },
 } as const satisfies FlagGroup;
 
+export function idleWaitWarnings({ stream, panel }: FlagValues<typeof WAIT_FLAGS>): string[] {
+  return stream || panel ? ['--stream and --panel do nothing without --wait. `follow` takes them too.'] : [];
+}
+
 /** How long a turn may work, and whether the command waits for it. */
 export const TURN_FLAGS = {
   timeout: {

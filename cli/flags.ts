@@ -14,7 +14,7 @@ interface TakesValue {
   required?: true;
 }
 
-type FlagSpec<Name> = { help: string; conflicts?: readonly Name[] } & (Switch | TakesValue);
+type FlagSpec<Name> = { help: string; short?: string; conflicts?: readonly Name[] } & (Switch | TakesValue);
 
 /** By name: `startPlan` is typed as `--start-plan`. Commands share a group by spreading it into their own. */
 export type FlagGroup<Name = string> = Record<string, FlagSpec<Name>>;
@@ -33,9 +33,10 @@ export type FlagValues<Group> = {
 };
 
 export function optionsOf(group: FlagGroup = {}): Option[] {
-  return Object.entries(group).map(([name, { value, help, kind, required, conflicts = [] }]) => {
+  return Object.entries(group).map(([name, { value, help, short, kind, required, conflicts = [] }]) => {
     const long = `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
-    const option = new Option(value ? `${long} <${value}>` : long, help)
+    const names = short ? `-${short}, ${long}` : long;
+    const option = new Option(value ? `${names} <${value}>` : names, help)
       .conflicts([...conflicts])
       .makeOptionMandatory(required === true);
     if (kind === 'count') return option.argParser(parseCount);

@@ -13,14 +13,22 @@ import { resultLines } from './text/result.ts';
 function exitCodeOf(result: Worded<WaitResult>): number {
   if (result.kind === 'permission' || result.kind === 'question') return EXIT.needsPerson;
   if (result.kind === 'last' && result.errorCode) return EXIT_CODE_OF_ERROR[result.errorCode];
+  if (
+    result.kind === 'task' &&
+    result.taskDetail.state === 'failed' &&
+    result.taskDetail.failure.cause === 'turn' &&
+    result.last?.errorCode
+  )
+    return EXIT_CODE_OF_ERROR[result.last.errorCode];
   if (result.outcome === 'done') return EXIT.ok;
   return result.outcome === 'timeout' ? EXIT.timeout : EXIT.failed;
 }
 
-/** Waits for a dispatch to end or to need a person. After a crash of the host it resumes the dispatch, once. */
-export async function waitForDispatch(
+/** Waits for a dispatch or a task to end or to need a person. After a crash of the host it resumes the work, once. */
+export async function waitFor(
   host: HostLink,
   params: Omit<Params<'wait'>, 'resume'>,
+  { isOwnWork = false } = {},
 ): Promise<Report> {
   const deadline = params.timeoutSec && performance.now() + params.timeoutSec * 1000;
   const progress = new ProgressText();
@@ -37,17 +45,17 @@ export async function waitForDispatch(
   };
 
   const result = await host.persist((socket) => {
-    // The host resumes only what a crash interrupted. Until the dispatch is known, it is not ours to resume.
-    const resume = dispatchId !== undefined && hostsFollowed < 2;
+    // The host resumes only what a crash interrupted. Work that was never seen running is not ours to resume.
+    const resume = (isOwnWork || hostsFollowed > 0) && hostsFollowed < 2;
     const timeoutSec = deadline && Math.max(1, Math.ceil((deadline - performance.now()) / 1000));
-    const options = { env: resume ? senderEnv() : undefined, onPush };
+    const options = { env: senderEnv(), onPush };
     return callHost(socket, 'wait', { ...params, dispatchId, timeoutSec, resume }, options).finally(endLine);
   });
 
   return {
     json: result,
-    text: () => resultLines(result),
+    text: () => resultLines(result, [params.id, ...(params.others ?? [])]),
     exitCode: exitCodeOf(result),
-    warnings: result.kind === 'last' ? result.warnings : [],
+    warnings: 'warnings' in result ? result.warnings : [],
   };
 }

@@ -18,6 +18,7 @@ import {
   type WatchEvent,
   type WholeReply,
 } from './sessions.ts';
+import { TASK_PARAMS, type TaskResults, type TaskState } from './tasks.ts';
 import { VERIFY_PARAMS, type VerifyPushes, type VerifyResults } from './verdict.ts';
 
 const none = z.strictObject({});
@@ -28,6 +29,7 @@ const dispatchId = z.string().regex(/^[\w.-]{1,100}$/);
 
 /** The parameters of every call. The host checks them once, for the socket and the panel alike. */
 export const PARAMS = {
+  ...TASK_PARAMS,
   hello: none,
   quit: z.strictObject({ force: z.boolean().optional() }),
   showPanel: none,
@@ -37,7 +39,12 @@ export const PARAMS = {
   doctorOffPeak: none,
   quota: none,
   models: none,
-  list: z.strictObject({ project: z.string().optional() }),
+  /** `project` is text in a folder or title. `projectPath` is the same as a path: a checkout, or a folder in or above one. */
+  list: z.strictObject({
+    project: z.string().optional(),
+    projectPath: z.string().optional(),
+    open: z.boolean().optional(),
+  }),
   /** The most recently active sessions whose title, id or folder contains `query`, in any letter case. */
   recent: z.strictObject({ query: z.string().optional(), limit: count }),
   create: z.strictObject({
@@ -66,7 +73,9 @@ export const PARAMS = {
   /** With `funding`, only a dispatch that is paid for in that way. */
   resume: session.extend({ funding: FundingKind.optional() }),
   wait: session.extend({
-    /** The latest dispatch if absent. */
+    /** More sessions. The call returns for the first that has an outcome. */
+    others: z.array(z.string()).optional(),
+    /** If absent, the session's task, or else its latest dispatch. */
     dispatchId: dispatchId.optional(),
     timeoutSec: count.optional(),
     stream: z.boolean().optional(),
@@ -99,7 +108,7 @@ export const PARAMS = {
   ...VERIFY_PARAMS,
 };
 
-export interface Results extends VerifyResults {
+export interface Results extends VerifyResults, TaskResults {
   hello: HostInfo & { busy: boolean };
   quit: { pid: number; interrupted: string[] };
   showPanel: { shown: boolean };
@@ -111,12 +120,18 @@ export interface Results extends VerifyResults {
   list: { sessions: SessionRow[]; warnings: Message[] };
   recent: { sessions: SessionSnapshot[]; total: number };
   create: { entry: SessionEntry; warnings: Message[] };
-  remove: { id: string; sessionId: string | null; removed: true; cwd: string };
+  remove: { id: string; sessionId: string | null; removed: true; cwd: string; wasTask: boolean };
   send: SendReceipt;
   resume: SendReceipt;
   wait: WaitResult;
   /** Returns when the dispatches have ended. `cancelled` counts them. */
-  cancel: { id: string; sessionId: string | null; cancelled: number; warnings: Message[] };
+  cancel: {
+    id: string;
+    sessionId: string | null;
+    taskState: TaskState | null;
+    cancelled: number;
+    warnings: Message[];
+  };
   approve: AnswerReceipt;
   deny: AnswerReceipt;
   answer: AnswerReceipt;

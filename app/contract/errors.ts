@@ -33,6 +33,7 @@ export const EXIT_CODE_OF_ERROR = {
   'not-verifiable': 2,
   'cannot-land': 2,
   'wrong-state': 2,
+  'no-base': 2,
   'setup-refused': 2,
   'inside-agent': 2,
   'api-version': 2,

@@ -6,6 +6,8 @@ export const LIMITS = {
   taskFileBytes: 256 * KIB,
   taskHeaderCharacters: 20_000,
   queuedDispatches: 100,
+  openTasks: 200,
+  resultDiffChars: 20_000,
   socketFrameBytes: 8 * MIB,
   zcodeLineBytes: 64 * MIB,
   parsedCommandBytes: 100_000,

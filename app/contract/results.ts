@@ -6,6 +6,8 @@ import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { PendingRequest } from './requests.ts';
 import { SandboxMode } from './sandbox.ts';
+import type { TaskDetail, TaskState } from './tasks.ts';
+import type { CurrentVerdict } from './verdict.ts';
 
 export const GateCounts = z.object({
   allow: z.number(),
@@ -88,12 +90,35 @@ export interface FollowTimeout {
   task: null;
 }
 
+/** A task is ready, has failed, or is closed. */
+export interface TaskOutcome {
+  kind: 'task';
+  /** `done` if it is ready or has landed. */
+  outcome: Outcome;
+  taskDetail: TaskDetail;
+  cwd: string;
+  base: string;
+  rounds: number;
+  verify: CurrentVerdict | null;
+  /** The start of the patch that was judged. */
+  diff: string | null;
+  diffIsCut: boolean;
+  /** Its latest turn. */
+  last: DispatchResult | null;
+  warnings: Message[];
+}
+
 export type WaitOutcome =
-  DispatchResult | (PendingRequest & { pendingCount: number }) | InterruptedResult | FollowTimeout;
+  | TaskOutcome
+  | DispatchResult
+  | (PendingRequest & { pendingCount: number })
+  | InterruptedResult
+  | FollowTimeout;
 
 export type WaitResult = {
   id: string;
   sessionId: string | null;
+  taskState: TaskState | null;
   offpeak: OffPeakRecord | null;
 } & WaitOutcome;
 
@@ -108,6 +133,8 @@ export interface SendReceipt {
   spawned: boolean;
   /** The host's. */
   pid: number;
+  /** Only for a task. */
+  taskState?: TaskState;
   steered?: true;
   resumed?: true;
   offpeak?: { offPeakId: string; ticketId?: string; position?: number | null; resumed?: true };
@@ -117,7 +144,7 @@ export interface SendReceipt {
 
 /** Pushed while a caller waits. `following` comes first; the others only on request. */
 export type Progress =
-  | { type: 'following'; dispatchId: string }
+  | { type: 'following'; dispatchId?: string }
   | { type: 'text'; delta: string }
   | { type: 'tool'; toolName: string; summary: string | null }
   | { type: 'model'; model: ModelActivity }

@@ -5,7 +5,7 @@ import type { OffPeakRecord } from './offpeak.ts';
 import type { GateStage, PendingRequest } from './requests.ts';
 import { Outcome } from './results.ts';
 import type { SandboxMode } from './sandbox.ts';
-import type { TaskFields } from './tasks.ts';
+import { TaskEntry, type TaskFields } from './tasks.ts';
 import type { Problem, Standing, VerifyFields, Verifying } from './verdict.ts';
 
 const textOrNull = z.string().nullable();
@@ -31,6 +31,7 @@ export const SessionEntry = z.looseObject({
   createdAt: z.string(),
   lastOutcome: Outcome.nullable(),
   lastEndedAt: textOrNull,
+  task: TaskEntry.optional(),
 });
 export type SessionEntry = z.infer<typeof SessionEntry>;
 
@@ -49,7 +50,7 @@ export const Todo = z.object({
 });
 export type Todo = z.infer<typeof Todo>;
 
-interface SessionIdentity extends Partial<TaskFields> {
+export interface SessionIdentity extends TaskFields {
   id: string;
   sessionId: string | null;
   phase: Phase;
@@ -64,6 +65,9 @@ export interface SessionRow extends SessionIdentity {
   title: string;
   lastOutcome: Outcome | null;
   tier: string | null;
+  createdAt: string;
+  /** When it last ended a turn or, for a task, changed state. */
+  updatedAt: string;
   /** The tool of the oldest pending request, or `question`. */
   pendingTool: string | null;
 }

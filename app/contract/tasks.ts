@@ -33,9 +33,21 @@ export const TaskFailure = z.object({
    * - `verdict`: the work failed its verdict, and no round is left or would help.
    * - `conflict`: it does not merge with the base, which has moved.
    * - `landing`: it merges, but the merged tree fails a check, or a hook refuses the commit.
+   * - `message`: the `commit-msg` hook refuses the message.
+   * - `unreviewed`: no check was run, since no review has cleared some edits and there is no sandbox.
    * - `fault`: the host could not go on, as on a full disk.
    */
-  cause: z.enum(['setup', 'turn', 'cancelled', 'verdict', 'conflict', 'landing', 'fault']),
+  cause: z.enum([
+    'setup',
+    'turn',
+    'cancelled',
+    'verdict',
+    'conflict',
+    'landing',
+    'message',
+    'unreviewed',
+    'fault',
+  ]),
   reason: MessageSchema,
   commands: z.array(FailedCommand),
   conflicts: z.array(Conflict),
@@ -67,22 +79,35 @@ export type TaskState = TaskProgress['state'];
 export const WorkSize = z.object({ files: z.number(), added: z.number(), removed: z.number() });
 export type WorkSize = z.infer<typeof WorkSize>;
 
-export type TaskDetail = TaskProgress & {
+const TaskSummary = z.object({
   /** The branch that it lands on. */
-  base: string;
+  base: z.string(),
   /** The task that it follows. */
-  after: string | null;
+  after: z.string().nullable(),
   /** The rounds begun so far, and the last that may begin without another `rework`. */
-  round: number;
-  maxRounds: number;
+  round: z.number(),
+  maxRounds: z.number(),
   /** Of the latest tree that was judged. */
-  size: WorkSize | null;
+  size: WorkSize.nullable(),
   /** What `land` uses unless it is given another. */
-  commitMessage: string;
-  createdAt: string;
+  commitMessage: z.string(),
+  createdAt: z.string(),
   /** When it entered this state. */
-  since: string;
-};
+  since: z.string(),
+});
+
+export type TaskDetail = TaskProgress & z.infer<typeof TaskSummary>;
+
+/** What `sessions.json` says of a task. Once it is closed, `list` need not read its log. */
+export const TaskEntry = z.object({
+  callId: z.string(),
+  closed: z
+    .discriminatedUnion('state', [
+      TaskSummary.extend({ state: z.literal('landed'), ...Landing.shape }),
+      TaskSummary.extend({ state: z.literal('discarded') }),
+    ])
+    .nullable(),
+});
 
 /** In every row, status and snapshot. Both are null for a plain session. */
 export interface TaskFields {

@@ -3,7 +3,7 @@ import { ChangedFile } from './changes.ts';
 import type { Message } from './message.ts';
 import { MessageSchema } from './message-schema.ts';
 import type { UnseenEdit } from './requests.ts';
-import { WorkSize } from './tasks.ts';
+import { type TaskState, WorkSize } from './tasks.ts';
 import { ObjectId, TreePair } from './trees.ts';
 
 export const Problem = z.enum([
@@ -106,6 +106,7 @@ export type VerifyReport = {
   id: string;
   sessionId: string | null;
   cwd: string;
+  taskState: TaskState | null;
   /** The paths of `edits`. */
   unclearedEdits: string[];
   /** Changes that lay in the folder before the agent began. They are not judged, but a merge would carry them. */

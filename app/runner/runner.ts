@@ -23,6 +23,7 @@ import { WorktreeLocks } from './sessions/worktree-locks.ts';
 import { PRIVATE_FILE } from './store/files.ts';
 import { Registry } from './store/registry.ts';
 import { UnfinishedList } from './store/unfinished.ts';
+import { Driver } from './tasks/driver.ts';
 import { Launcher } from './zcode/launcher.ts';
 import { proxySettingOf } from './zcode/proxy-setting.ts';
 import type { Wiretap } from './zcode/wiretap.ts';
@@ -78,6 +79,7 @@ export class Runner {
       ...runtime,
       info,
       sessions,
+      driver: new Driver({ ...runtime, sessions }),
       bareAnswerTargets: new Map(),
       checkLive: (...args) => this.#liveCheck.run(...args),
       stopHost,
@@ -98,6 +100,7 @@ export class Runner {
   async recover(): Promise<void> {
     const { launcher, sessions, worktrees } = this.#context;
     await launcher.endLeftovers();
+    this.#context.driver.places.clearLeftovers();
     await this.#liveCheck.clearLeftovers();
     for (const session of sessions.recover()) {
       worktrees

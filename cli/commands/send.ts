@@ -1,17 +1,14 @@
-import { resolve } from 'node:path';
 import type { Params } from '../../app/contract/api.ts';
-import { ExecutorError } from '../../app/contract/errors.ts';
-import { LIMITS } from '../../app/contract/limits.ts';
 import type { Worded } from '../../app/contract/message.ts';
 import type { SendReceipt } from '../../app/contract/results.ts';
-import { expandHome, homeOf } from '../../app/shared/paths.ts';
 import { defineCommand, type Invocation, SESSION_ARG, usageError } from '../command.ts';
-import { FUNDING_FLAGS, TURN_FLAGS } from '../flag-groups.ts';
+import { FUNDING_FLAGS, idleWaitWarnings, TURN_FLAGS } from '../flag-groups.ts';
 import type { FlagGroup } from '../flags.ts';
+import { newCallId, pathOf, readStdin } from '../input.ts';
 import { note } from '../output.ts';
 import { lines, next } from '../text/format.ts';
 import { WAIT_EXIT_CODES } from '../text/help.ts';
-import { waitForDispatch } from '../wait.ts';
+import { waitFor } from '../wait.ts';
 
 const SEND_FLAGS = {
   task: { value: 'file', help: 'the task file: what the gate may allow, and what `verify` checks' },
@@ -50,18 +47,17 @@ export const send = defineCommand({
     const { wait, stream, panel } = invocation.flags;
     const receipt = await deliver(invocation);
     if (!wait) {
-      const idle =
-        stream || panel ? ['--stream and --panel do nothing without --wait. `follow` takes them too.'] : [];
-      return { json: receipt, text: () => receiptLines(receipt), warnings: [...receipt.warnings, ...idle] };
+      return {
+        json: receipt,
+        text: () => receiptLines(receipt),
+        warnings: [...receipt.warnings, ...idleWaitWarnings(invocation.flags)],
+      };
     }
     for (const warning of receipt.warnings) await note('warning', warning);
     if (receipt.offpeak) await note('send', headlineOf(receipt));
-    return waitForDispatch(invocation.host, {
-      id: receipt.id,
-      dispatchId: receipt.dispatchId,
-      stream,
-      panel,
-    });
+    // To resume a task is to want its verdict.
+    const dispatchId = receipt.resumed && receipt.taskState ? undefined : receipt.dispatchId;
+    return waitFor(invocation.host, { id: receipt.id, dispatchId, stream, panel }, { isOwnWork: true });
   },
 });
 
@@ -79,9 +75,9 @@ async function deliver({
   if (flags.task?.trim() === '') throw usageError('--task is empty. Give the path of the task file.');
   const params: Params<'send'> = {
     id,
-    dispatchId: `d_${Date.now().toString(36)}${Math.random().toString(36).slice(2, 10)}`,
+    dispatchId: newCallId(),
     text: await readMessage(message),
-    task: flags.task && resolve(expandHome(flags.task, homeOf(process.env))),
+    task: flags.task && pathOf(flags.task),
     timeoutSec: flags.timeout,
     steer: flags.steer,
     funding: flags.offpeak ? 'offpeak' : flags.startPlan ? 'start-plan' : 'plan',
@@ -94,27 +90,6 @@ async function readMessage(argument: string | undefined): Promise<string> {
   if (!text?.trim())
     throw usageError('The message is empty. Give it after the session id, or give - and pipe it in.');
   return text;
-}
-
-async function readStdin(): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin) {
-    size += chunk.length;
-    if (size > LIMITS.messageBytes) {
-      const limit = `${LIMITS.messageBytes / 2 ** 20} MiB`;
-      throw new ExecutorError(
-        'limit',
-        `The message is over ${limit}. Put it in a file in the worktree, and name that file.`,
-      );
-    }
-    chunks.push(chunk);
-  }
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks));
-  } catch {
-    throw usageError('The message on stdin is not UTF-8 text. Save it as UTF-8, and send it again.');
-  }
 }
 
 function headlineOf({ id, queued, steered, resumed, offpeak, startPlan }: Worded<SendReceipt>): string {

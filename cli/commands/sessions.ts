@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import { expandHome, homeOf } from '../../app/shared/paths.ts';
 import { defineCommand, SESSION_ARG, usageError } from '../command.ts';
 import { SESSION_FLAGS, sessionParamsOf } from '../flag-groups.ts';
+import { pathOf } from '../input.ts';
 import { lines, next } from '../text/format.ts';
 import { listLines, statusLines } from '../text/sessions.ts';
 
@@ -36,16 +37,23 @@ export const create = defineCommand({
   },
 });
 
+/** A plain word is text to look for, even if a folder here has that name. */
+const PATH_LIKE = /^(\.\.?|~)$|[\\/]/;
+
 export const list = defineCommand({
   name: 'list',
-  summary: 'List the sessions',
-  flags: { project: { value: 'text', help: 'only those whose folder or title holds this text' } },
-  examples: ['list', 'list --project app --json'],
+  summary: 'List the tasks and sessions',
+  flags: {
+    open: { help: 'only work that is unfinished or has not landed' },
+    project: { value: 'path', help: 'only those of this checkout, or whose folder or title holds this text' },
+  },
+  examples: ['list', 'list --open --project .', 'list --project app --json'],
   exitCodes: { 0: 'listed' },
   method: 'list',
-  async run({ flags: { project }, host }) {
-    const { sessions, warnings } = await host.call('list', { project });
-    return { json: { sessions }, text: () => listLines(sessions), warnings };
+  async run({ flags: { project, open }, host }) {
+    const projectPath = project && PATH_LIKE.test(project) ? pathOf(project) : undefined;
+    const { sessions, warnings } = await host.call('list', { project, projectPath, open });
+    return { json: { sessions }, text: () => listLines(sessions, open), warnings };
   },
 });
 
@@ -82,7 +90,13 @@ export const cancel = defineCommand({
         : `Cancelled ${cancelled} ${cancelled === 1 ? 'dispatch' : 'dispatches'} of session ${id}. Changes in the worktree stay.`;
     return {
       json: result,
-      text: () => lines(headline, next([`send ${id} "<message>" --task <file>`, 'give it new work'])),
+      text: () =>
+        lines(
+          headline,
+          result.taskState
+            ? next([`status ${id}`, 'see where the task stands'])
+            : next([`send ${id} "<message>" --task <file>`, 'give it new work']),
+        ),
       warnings,
     };
   },
@@ -91,16 +105,20 @@ export const cancel = defineCommand({
 export const remove = defineCommand({
   name: 'remove',
   summary: 'Forget a session and delete its log',
-  details: 'Its worktree stays.',
+  details: 'A worktree that you made stays. A task must have landed, or been discarded.',
   args: SESSION_ARG,
   examples: ['remove x_1a2b3c4d'],
-  exitCodes: { 0: 'removed', 2: `${UNKNOWN}, or it has unfinished work` },
+  exitCodes: { 0: 'removed', 2: `${UNKNOWN}, or its work is unfinished or has not landed` },
   method: 'remove',
   async run({ args: [id = ''], host }) {
     const result = await host.call('remove', { id });
     return {
       json: result,
-      text: () => [`Removed session ${id}. Its worktree was left alone: ${result.cwd}`],
+      text: () => [
+        result.wasTask
+          ? `Removed task ${id}.`
+          : `Removed session ${id}. Its worktree was left alone: ${result.cwd}`,
+      ],
     };
   },
 });

@@ -11,6 +11,13 @@ export const WAIT_EXIT_CODES = {
   5: 'a permission request or a question waits for an answer',
 };
 
+export const TASK_EXIT_CODES = {
+  ...WAIT_EXIT_CODES,
+  0: 'started or, with --wait, ready: read the diff, then land',
+  3: 'a turn timed out and was stopped',
+  4: 'the task failed, was cancelled or was interrupted',
+};
+
 function sections(heading: string, examples: string[], exitCodes: Record<number, string>): string {
   const codes = columns(Object.entries(exitCodes), '  ');
   const commands = examples.map((example) => `  ${PROGRAM} ${example}`);
@@ -18,12 +25,8 @@ function sections(heading: string, examples: string[], exitCodes: Record<number,
 }
 
 export function programHelp(): string {
-  const walkthrough = [
-    'new --cwd ~/.zcode-executor/worktrees/app --title T-12',
-    'send x_1a2b3c4d "Do tasks/T-12.md" --task /path/to/tasks/T-12.md --wait',
-    'verify x_1a2b3c4d',
-  ];
-  return sections('A task from start to finish:', walkthrough, WAIT_EXIT_CODES);
+  const walkthrough = ['run T-12.md --wait', 'land x_1a2b3c4d -m "Add a --json flag"'];
+  return sections('A task from start to finish, in your checkout:', walkthrough, TASK_EXIT_CODES);
 }
 
 export function commandHelp(examples: string[], exitCodes: Record<number, string>): string {

@@ -4,6 +4,7 @@ import { duration, lines, next, plural, quote } from './format.ts';
 import { offPeakLines } from './offpeak.ts';
 import { requestLines } from './request.ts';
 import { SANDBOX_MODES } from './sandbox.ts';
+import { taskResultLines } from './tasks.ts';
 import { reviewSteps } from './verify.ts';
 
 const FILES_SHOWN = 30;
@@ -38,8 +39,10 @@ function stepsAfter(
   id: string,
   { outcome, errorCode, task }: Worded<DispatchResult>,
   wasOffPeak: boolean,
+  isTask: boolean,
 ): string[] {
   if (errorCode) return next(['doctor', 'check the set-up, then send again']);
+  if (isTask) return next([`follow ${id}`, "for the task's verdict"]);
   if (outcome === 'done') return reviewSteps(id);
   // Without its task file, the next dispatch would have no scope.
   const withTask = task ? ' --task <file>' : '';
@@ -53,7 +56,7 @@ function stepsAfter(
 
 function endedLines(
   id: string,
-  result: Worded<DispatchResult>,
+  result: Worded<Extract<WaitResult, { kind: 'last' }>>,
   offpeak: string[],
   wasOffPeak: boolean,
 ): string[] {
@@ -68,15 +71,25 @@ function endedLines(
     result.sandbox && `Sandbox: ${SANDBOX_MODES[result.sandbox]}`,
     !result.errorCode && summaryLines(summary),
     '',
-    stepsAfter(id, result, wasOffPeak),
+    stepsAfter(id, result, wasOffPeak, result.taskState !== null),
     reply ? ['', "The agent's last message:", ...quote(reply)] : null,
   );
 }
 
-export function resultLines(result: Worded<WaitResult>): string[] {
+/** `followed` are all that were waited for. */
+export function resultLines(result: Worded<WaitResult>, followed: string[]): string[] {
+  const others = followed.filter((id) => id !== result.id);
+  const rest =
+    others.length > 0 && result.kind !== 'follow-timeout' && `Not yet reported: ${others.join(' ')}`;
+  return lines(rest, outcomeLines(result, followed));
+}
+
+function outcomeLines(result: Worded<WaitResult>, followed: string[]): string[] {
   const { id } = result;
   const offpeak = offPeakLines(result.offpeak, result.kind === 'runner-gone');
   switch (result.kind) {
+    case 'task':
+      return taskResultLines(id, result);
     case 'last':
       return endedLines(id, result, offpeak, result.offpeak?.dispatchId === result.dispatchId);
     case 'permission':
@@ -89,7 +102,7 @@ export function resultLines(result: Worded<WaitResult>): string[] {
         `Stopped waiting. Session ${id} goes on, and nothing was cancelled.`,
         offpeak,
         '',
-        next([`follow ${id}`, 'wait again (do not send again)']),
+        next([`follow ${followed.join(' ')}`, 'wait again (do not send again)']),
       );
   }
 }

@@ -7,6 +7,7 @@ import type {
 } from '../../app/contract/sessions.ts';
 import type { Standing } from '../../app/contract/verdict.ts';
 import {
+  age,
   columns,
   duration,
   inline,
@@ -22,7 +23,10 @@ import { modelNews, modelText } from './model.ts';
 import { offPeakLines, ticketProgress } from './offpeak.ts';
 import { staleSteps } from './result.ts';
 import { SANDBOX_MODES } from './sandbox.ts';
+import { progressText, taskSteps } from './tasks.ts';
 import { mergeStep, reviewSteps, reworkStep } from './verify.ts';
+
+const REMARK_CHARS = 100;
 
 const STATES: Partial<Record<DispatchState, string>> = {
   'waiting-for-ticket': 'waiting for an off-peak ticket',
@@ -30,21 +34,43 @@ const STATES: Partial<Record<DispatchState, string>> = {
   settling: 'finishing',
 };
 
-export function listLines(sessions: Worded<SessionRow>[]): string[] {
-  if (sessions.length === 0) return ['No sessions.', ...next(['new --cwd <worktree>', 'make one'])];
-  const rows = sessions.map((row) =>
-    [
+function stateOf({ taskState, phase }: Worded<SessionRow>): string {
+  if (!taskState) return phase;
+  return phase === 'stale' || phase === 'pending' ? `${taskState} (${phase})` : taskState;
+}
+
+function remarkOn({ pendingTool, taskDetail }: Worded<SessionRow>): string {
+  if (pendingTool) return `pending: ${pendingTool}`;
+  const text = taskDetail ? progressText(taskDetail) : '';
+  return text.length > REMARK_CHARS ? `${text.slice(0, REMARK_CHARS)}…` : text;
+}
+
+export function listLines(sessions: Worded<SessionRow>[], onlyOpen = false): string[] {
+  if (sessions.length === 0)
+    return [onlyOpen ? 'No open work.' : 'No sessions.', ...next(['run <task file> --wait', 'start a task'])];
+  const rows = sessions.map((row) => {
+    const size = row.taskDetail?.size;
+    return [
       row.id,
-      row.phase,
+      stateOf(row),
       row.lastOutcome ?? '-',
+      size ? `${plural(size.files, 'file')} +${size.added} -${size.removed}` : '-',
+      age(row.updatedAt),
       row.tier ?? '-',
       row.title || '-',
-      row.cwd,
+      row.taskState ? row.repo : row.cwd,
       row.sessionId ?? '-',
-      row.pendingTool ? `pending: ${row.pendingTool}` : '',
-    ].map(inline),
+      remarkOn(row),
+    ].map(inline);
+  });
+  const heads = ['ID', 'STATE', 'LAST TURN', 'SIZE', 'AGE', 'TIER', 'TITLE', 'FOLDER', 'ZCODE SESSION'];
+  const hasOpenTask = sessions.some(
+    ({ taskState }) => taskState && taskState !== 'landed' && taskState !== 'discarded',
   );
-  return columns([['ID', 'PHASE', 'LAST', 'TIER', 'TITLE', 'FOLDER', 'ZCODE SESSION'], ...rows]);
+  return lines(
+    columns([heads, ...rows]),
+    hasOpenTask && next(['follow <id>', "for a task's verdict, its diff and what to do"]),
+  );
 }
 
 function pendingLines(pending: NonNullable<Worded<SessionStatus>['pending']>): string[] {
@@ -87,11 +113,13 @@ function stepsFor({
   verifying,
   merged,
   worktreeGone,
+  taskDetail,
 }: Worded<SessionStatus>): string[] {
   // The preview may be cut short, so the way to an answer leads past the whole request.
   if (phase === 'pending') return next([`follow ${id}`, 'read the whole request']);
   if (phase === 'running') return next([`follow ${id}`, 'wait for the result']);
   if (phase === 'stale') return staleSteps(id);
+  if (taskDetail) return taskSteps(id, taskDetail, verify?.standing !== 'out-of-date');
   if (verifying)
     return next([`status ${id}`, 'look again for the verdict'], [`cancel ${id}`, 'or stop the checks']);
   if (merged) return next([`remove ${id}`, 'forget the session']);
@@ -103,10 +131,12 @@ function stepsFor({
 }
 
 export function statusLines(status: Worded<SessionStatus>): string[] {
-  const { current, last, phase, tools } = status;
+  const { current, last, phase, tools, taskDetail: task } = status;
   const detail = phase === 'running' && current && STATES[current.state];
   return lines(
     `Session ${status.id}: ${phase}${detail ? ` (${detail})` : ''}`,
+    task && withReason(`State: ${task.state}`, progressText(task)),
+    task && `Base: ${task.base}, in ${status.repo}`,
     status.staleReason ? quote(status.staleReason) : null,
     `Folder: ${status.cwd}`,
     status.sandbox && `Sandbox: ${SANDBOX_MODES[status.sandbox]}`,
@@ -135,6 +165,8 @@ function activityOf(session: Worded<SessionSnapshot>): string {
   const { pendingDetail: pending, activeTool, offpeak } = session;
   if (pending)
     return pending.kind === 'permission' ? toolCall(pending) : `asks: ${pending.questionTexts.join(' / ')}`;
+  if (session.taskDetail && !session.dispatch && !session.staleReason)
+    return withReason(session.taskDetail.state, progressText(session.taskDetail));
   if (session.phase !== 'running') return session.staleReason ?? session.lastOutcome ?? '';
   if (session.offpeakQueue && offpeak) return `off-peak ${ticketProgress(offpeak)}`;
   if (activeTool) return `${activeTool.started ? '' : 'in review: '}${toolCall(activeTool)}`;

@@ -79,6 +79,13 @@ export function mergeStep(cwd: string): string[] {
   return [`Next, commit the changes in ${cwd}, and merge them.`];
 }
 
+export function landSteps(id: string): string[] {
+  return next(
+    [`land ${id} -m "<commit message>"`, 'if the diff is right'],
+    [`rework ${id} "<what to change>" --wait`, 'if not'],
+  );
+}
+
 export function reworkStep(id: string): string[] {
   return next([`send ${id} "<what to fix>" --task <file> --wait`, 'have it reworked']);
 }
@@ -86,6 +93,7 @@ export function reworkStep(id: string): string[] {
 export function verdictLines({
   id,
   cwd,
+  taskState,
   ok,
   standing,
   hasScope,
@@ -99,9 +107,13 @@ export function verdictLines({
     ok
       ? lines(
           `Session ${id} passed: every check succeeded, ${scope}.`,
-          standing === 'merged' ? 'The work is merged already.' : mergeStep(cwd),
+          standing === 'merged' ? 'The work is merged already.' : taskState ? landSteps(id) : mergeStep(cwd),
         )
-      : [`Session ${id} did not pass:`, ...reasons.map((reason) => `  - ${reason}`), ...reworkStep(id)],
+      : [
+          `Session ${id} did not pass:`,
+          ...reasons.map((reason) => `  - ${reason}`),
+          ...(taskState ? next([`rework ${id} --wait`, 'have it reworked']) : reworkStep(id)),
+        ],
     '',
     checks.length > 0 && ['Checks:', ...checks.flatMap(checkLines)],
     fileLines(files),

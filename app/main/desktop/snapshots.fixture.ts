@@ -25,6 +25,8 @@ export function snapshot(changes: Partial<SessionSnapshot> = {}): SessionSnapsho
     phase: changes.requests?.length ? 'pending' : 'running',
     cwd: '/wt',
     repo: '/repo',
+    taskState: null,
+    taskDetail: null,
     title: 'Add a flag',
     modelId: null,
     lastOutcome: null,

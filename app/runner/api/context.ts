@@ -3,8 +3,7 @@ import type { HostInfo } from '../../contract/doctor.ts';
 import type { Message } from '../../contract/message.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { Caller } from '../base/host-services.ts';
-import type { Runtime } from '../sessions/runtime.ts';
-import type { Sessions } from '../sessions/sessions.ts';
+import type { TaskDesk } from '../tasks/controls.ts';
 
 /** The host is stopping and did not take the call. The caller is to make it again, to the next host. */
 export class HostStoppingError extends Error {
@@ -14,9 +13,8 @@ export class HostStoppingError extends Error {
 }
 
 /** What a call's handler works with. */
-export interface ApiContext extends Runtime {
+export interface ApiContext extends TaskDesk {
   info: HostInfo;
-  sessions: Sessions;
   /** By session: the request that an answer without `--request` is meant for. */
   bareAnswerTargets: Map<string, string>;
   checkLive(

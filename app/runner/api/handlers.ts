@@ -9,10 +9,13 @@ import { listModels } from '../zcode/providers/listing.ts';
 import { answer, approve, deny } from './answers.ts';
 import type { Handler } from './context.ts';
 import { log, reply, rowDetail, timeline } from './history.ts';
+import { list } from './list.ts';
 import { doctorOffPeak, quota } from './offpeak.ts';
-import { create, list, recent, remove } from './registry.ts';
+import { create, recent } from './registry.ts';
+import { prune, remove } from './remove.ts';
 import { replacedFile } from './replaced-file.ts';
 import { cancel, resume, send, settleTickets } from './send.ts';
+import { discard, land, rework, run } from './tasks.ts';
 import { changes, checkOutput, diff, filePatch, recheck, rechecked, verify } from './verify.ts';
 import { wait } from './wait.ts';
 import { watch } from './watch.ts';
@@ -48,6 +51,11 @@ export const HANDLERS = {
   recent,
   create,
   remove,
+  run,
+  rework,
+  land,
+  discard,
+  prune,
   send,
   resume,
   wait,

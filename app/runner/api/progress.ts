@@ -8,10 +8,10 @@ import { modelActivityOf } from '../sessions/snapshot.ts';
 /** Progress is only a courtesy: a reader that falls this far behind misses some, and the host does not grow. */
 const MOST_UNREAD_PUSHES = 1000;
 
-/** Pushes a dispatch's text, tool calls, waits for the model and place in the off-peak queue. Returns the function that stops it. */
+/** Pushes one dispatch's, or each one's, text, tool calls, waits for the model and place in the off-peak queue. Returns the function that stops it. */
 export function streamProgress(
   session: Session,
-  dispatch: DispatchStatus,
+  only: DispatchStatus | undefined,
   caller: Caller<'wait'>,
 ): () => void {
   let unread = 0;
@@ -24,7 +24,8 @@ export function streamProgress(
       const call = session.view.tools.findLast(({ toolCallId }) => toolCallId === event.toolCallId);
       return call && { type: 'tool', toolName: call.toolName, summary: call.summary };
     }
-    const offpeak = !event && dispatch.item.payment.kind === 'offpeak' ? session.funding.offPeak : null;
+    const offpeak =
+      !event && session.queue[0]?.item.payment.kind === 'offpeak' ? session.funding.offPeak : null;
     if (!offpeak || offpeak.taking || (offpeak.settledAt && offpeak.phase !== 'done')) return undefined;
     // While the ticket is queued, each check is news.
     const news = `${offpeak.ticketId} ${offpeak.phase === 'queued' ? offpeak.updatedAt : offpeak.phase}`;
@@ -42,7 +43,8 @@ export function streamProgress(
   };
 
   const report = (event?: SessionEvent): void => {
-    if (session.queue[0] !== dispatch || unread >= MOST_UNREAD_PUSHES) return;
+    const [current] = session.queue;
+    if (!current || current !== (only ?? current) || unread >= MOST_UNREAD_PUSHES) return;
     for (const progress of [progressOf(event), modelNews()]) {
       if (!progress) continue;
       unread += 1;

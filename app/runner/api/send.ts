@@ -1,25 +1,38 @@
+import type { SendReceipt } from '../../contract/results.ts';
 import * as admission from '../sessions/admission.ts';
+import type { Session } from '../sessions/session.ts';
+import { taskFieldsOf } from '../sessions/task-detail.ts';
+import * as tasks from '../tasks/controls.ts';
 import type { Handler } from './context.ts';
 
-export const send: Handler<'send'> = async (context, { task, funding = 'plan', ...message }, caller) => {
-  const env = await context.envs.of(caller, message.id);
-  return admission.send(
-    context,
-    { ...message, task: task === undefined ? task : { path: task }, funding },
-    env,
-  );
+function withTaskState(session: Session, receipt: SendReceipt): SendReceipt {
+  return { ...receipt, taskState: taskFieldsOf(session).taskState ?? undefined };
+}
+
+export const send: Handler<'send'> = async (context, { task, funding = 'plan', ...params }, caller) => {
+  const env = await context.envs.of(caller, params.id);
+  const message = { ...params, task: task === undefined ? task : { path: task }, funding };
+  if (!context.registry.get(params.id).task) return admission.send(context, message, env);
+  const session = context.sessions.get(params.id);
+  return withTaskState(session, await tasks.send(context, session, message, env));
 };
 
 export const resume: Handler<'resume'> = async (context, { id, funding }, caller) => {
   const env = await context.envs.of(caller, id);
-  return admission.resume(context, context.sessions.get(id), env, funding);
+  const session = context.sessions.get(id);
+  return withTaskState(
+    session,
+    await (session.view.task ? tasks : admission).resume(context, session, env, funding),
+  );
 };
 
 export const cancel: Handler<'cancel'> = async (context, { id }, caller) => {
   const session = context.sessions.get(id);
   if (caller.door === 'cli') context.bareAnswerTargets.delete(id);
-  const outcome = await admission.cancel(context, session, () => context.envs.of(caller, id));
-  return { id, sessionId: session.entry.sessionId, ...outcome };
+  const outcome = await (session.view.task ? tasks : admission).cancel(context, session, () =>
+    context.envs.of(caller, id),
+  );
+  return { id, sessionId: session.entry.sessionId, taskState: taskFieldsOf(session).taskState, ...outcome };
 };
 
 export const settleTickets: Handler<'settleTickets'> = ({ sessions, worktrees, envs }, { id }, caller) => {

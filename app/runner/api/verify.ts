@@ -1,5 +1,6 @@
 import { currentVerdictOf } from '../journal/standing.ts';
 import type { Session } from '../sessions/session.ts';
+import { verifyTask } from '../tasks/verify-task.ts';
 import { checkOutputOf, diffOf, filePatchOf } from '../verify/diff.ts';
 import { recheck as recheckSession } from '../verify/recheck.ts';
 import { verifySession } from '../verify/verify-session.ts';
@@ -16,7 +17,7 @@ export const verify: Handler<'verify'> = async (context, { id, unreviewed = fals
   const session = context.sessions.get(id);
   const env = await context.envs.of(caller, id);
   context.envs.remember(id, env);
-  return verifySession(context, session, {
+  return (session.view.task ? verifyTask : verifySession)(context, session, {
     env,
     unreviewed,
     signal: caller.door === 'cli' ? caller.signal : undefined,

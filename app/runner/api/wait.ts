@@ -1,39 +1,52 @@
+import type { Params } from '../../contract/api.ts';
 import { ExecutorError } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import type { PendingRequest } from '../../contract/requests.ts';
 import type { FollowTimeout, InterruptedResult, WaitOutcome } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
+import type { Env } from '../../shared/paths.ts';
 import { AwakeTimer } from '../base/awake-timer.ts';
 import { deferred } from '../base/deferred.ts';
-import type { Caller } from '../base/host-services.ts';
+import { isUnderWay } from '../journal/task-record.ts';
 import type { DispatchStatus } from '../sessions/dispatch.ts';
 import type { Session } from '../sessions/session.ts';
+import { taskFieldsOf } from '../sessions/task-detail.ts';
+import { resumeAfterCrash } from '../tasks/controls.ts';
+import { outcomeOf, withEvidence } from '../tasks/outcome.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { streamProgress } from './progress.ts';
 
 const NO_TURN_DATA = { lastText: null, usage: null, startedAt: null, endedAt: null } as const;
 
-function interrupted({ id, item }: DispatchStatus, reason: Message): InterruptedResult {
-  return {
-    kind: 'runner-gone',
-    dispatchId: id,
-    outcome: 'exited',
-    reason,
-    text: item.text,
-    task: item.task,
-    ...NO_TURN_DATA,
-  };
+/** What a caller waits for in one session: a dispatch, or else its task. */
+interface Followed {
+  session: Session;
+  dispatch: DispatchStatus | undefined;
+  outcome(): WaitOutcome | undefined;
 }
 
-function timedOut({ id, startedAt }: DispatchStatus, seconds: number): FollowTimeout {
-  const reason = say('follow-timed-out', { seconds });
+function subjectOf({ session, dispatch = session.queue[0] }: Followed): {
+  dispatchId: string;
+  dispatch?: DispatchStatus;
+} {
+  return { dispatchId: dispatch?.id ?? session.view.task?.callId ?? '', dispatch };
+}
+
+function interrupted(followed: Followed, reason: Message): InterruptedResult {
+  const { dispatchId, dispatch } = subjectOf(followed);
+  const { text, task } = dispatch?.item ?? { text: followed.session.entry.title, task: null };
+  return { kind: 'runner-gone', dispatchId, outcome: 'exited', reason, text, task, ...NO_TURN_DATA };
+}
+
+function timedOut(followed: Followed, seconds: number): FollowTimeout {
+  const { dispatchId, dispatch } = subjectOf(followed);
   return {
     kind: 'follow-timeout',
-    dispatchId: id,
+    dispatchId,
     outcome: 'timeout',
-    reason,
+    reason: say('follow-timed-out', { seconds }),
     ...NO_TURN_DATA,
-    startedAt,
+    startedAt: dispatch?.startedAt ?? null,
     text: null,
     task: null,
   };
@@ -70,59 +83,104 @@ function requestPicker(
   return () => session.requests.all.map(({ request }) => request).find((request) => !isLeftToPanel(request));
 }
 
-async function follow(
+function follow(
   context: ApiContext,
   session: Session,
-  dispatch: DispatchStatus,
-  options: { timeoutSec?: number; panel?: boolean },
-  caller: Caller<'wait'>,
-): Promise<WaitOutcome> {
-  const { timeoutSec, panel = false } = options;
+  { dispatchId, panel = false }: Params<'wait'>,
+): Followed {
+  const isTask = session.view.task !== null && dispatchId === undefined;
+  const dispatch = isTask ? undefined : session.queue.findLast(({ id }) => id === (dispatchId ?? id));
+  const stored = isTask || dispatch ? null : storedResult(session, dispatchId);
   const pickRequest = requestPicker(context, session, panel);
-  const timeout = deferred<WaitOutcome>();
+  const followed: Followed = {
+    session,
+    dispatch,
+    outcome() {
+      const result = stored ?? dispatch?.result;
+      if (result) return result;
+      if (session.staleness) return interrupted(followed, session.staleness.reason);
+      if (isTask && !isUnderWay(session.view.task) && !session.isUnfinished) return outcomeOf(session);
+      // A request of a dispatch that is ahead in the queue holds this one up just the same.
+      const request = pickRequest();
+      return request && { ...request, pendingCount: session.requests.count };
+    },
+  };
+  return followed;
+}
+
+/** In the order given, if several have an outcome at once. */
+async function firstOutcome(
+  all: [Followed, ...Followed[]],
+  timeoutSec: number | undefined,
+  signal: AbortSignal,
+): Promise<[Followed, WaitOutcome]> {
+  const timeout = deferred<[Followed, WaitOutcome]>();
   const timer =
     timeoutSec === undefined
       ? null
-      : new AwakeTimer(timeoutSec * 1000, () => timeout.resolve(timedOut(dispatch, timeoutSec))).run();
-  const next = session.until<WaitOutcome>(() => {
-    if (dispatch.result) return dispatch.result;
-    if (session.interruption) return interrupted(dispatch, session.interruption.reason);
-    // A request of a dispatch that is ahead in the queue holds this one up just the same.
-    const request = pickRequest();
-    return request && { ...request, pendingCount: session.requests.count };
-  }, caller.signal);
-  const outcome = await Promise.race([next, timeout.promise]).finally(() => timer?.pause());
-  if (outcome.kind === 'permission' || outcome.kind === 'question') {
-    if (!context.bareAnswerTargets.has(session.entry.id))
-      context.bareAnswerTargets.set(session.entry.id, outcome.requestId);
-    session.requests.markReported(outcome.requestId);
+      : new AwakeTimer(timeoutSec * 1000, () =>
+          timeout.resolve([all[0], timedOut(all[0], timeoutSec)]),
+        ).run();
+  const over = new AbortController();
+  const ended = AbortSignal.any([signal, over.signal]);
+  const outcomes = all.map(
+    async (followed): Promise<[Followed, WaitOutcome]> => [
+      followed,
+      await followed.session.until(() => followed.outcome(), ended),
+    ],
+  );
+  try {
+    return await Promise.race([...outcomes, timeout.promise]);
+  } finally {
+    timer?.pause();
+    over.abort();
   }
-  return outcome;
+}
+
+async function resumeForCaller(
+  context: ApiContext,
+  session: Session,
+  dispatchId: string | undefined,
+  env: Env,
+): Promise<void> {
+  if (session.view.task) return resumeAfterCrash(context, session, env);
+  const isOurs = session.queue.some(({ id }) => id === (dispatchId ?? id));
+  if (!isOurs || session.interruption?.cause !== 'host-crashed') return;
+  session.resume(env);
+  context.envs.remember(session.entry.id, env);
 }
 
 export const wait: Handler<'wait'> = async (context, params, caller) => {
-  const session = context.sessions.get(params.id);
-  const find = (): DispatchStatus | undefined =>
-    session.queue.findLast(({ id }) => id === (params.dispatchId ?? id));
-  const mayResume = params.resume && !context.stopping.aborted;
-  if (mayResume && caller.env && find() && session.interruption?.cause === 'host-crashed') {
-    session.resume(caller.env);
-    context.envs.remember(params.id, caller.env);
+  const first = context.sessions.get(params.id);
+  const others = (params.others ?? []).map((id) => context.sessions.get(id));
+  if (params.resume && caller.env && !context.stopping.aborted)
+    for (const session of [first, ...others])
+      await resumeForCaller(context, session, params.dispatchId, caller.env);
+  const all: [Followed, ...Followed[]] = [
+    follow(context, first, params),
+    ...others.map((session) => follow(context, session, params)),
+  ];
+  if (
+    all.some(
+      ({ session, dispatch }) => dispatch || session.phase === 'running' || session.phase === 'pending',
+    )
+  )
+    void caller.push({ type: 'following', dispatchId: others.length > 0 ? undefined : all[0].dispatch?.id });
+  const streams = params.stream
+    ? all.map(({ session, dispatch }) => streamProgress(session, dispatch, caller))
+    : [];
+  const [{ session }, found] = await firstOutcome(all, params.timeoutSec, caller.signal).finally(() => {
+    for (const stop of streams) stop();
+  });
+  const { id, sessionId } = session.entry;
+  const { taskState } = taskFieldsOf(session);
+  const outcome =
+    found.kind === 'task'
+      ? await withEvidence(context, session, found, await context.envs.of(caller, id))
+      : found;
+  if (outcome.kind === 'permission' || outcome.kind === 'question') {
+    if (!context.bareAnswerTargets.has(id)) context.bareAnswerTargets.set(id, outcome.requestId);
+    session.requests.markReported(outcome.requestId);
   }
-  const dispatch = find();
-  if (dispatch) void caller.push({ type: 'following', dispatchId: dispatch.id });
-  const stopStreaming = dispatch && params.stream ? streamProgress(session, dispatch, caller) : undefined;
-  try {
-    const outcome = dispatch
-      ? await follow(context, session, dispatch, params, caller)
-      : storedResult(session, params.dispatchId);
-    return {
-      id: params.id,
-      sessionId: session.entry.sessionId,
-      ...outcome,
-      offpeak: session.funding.offPeak,
-    };
-  } finally {
-    stopStreaming?.();
-  }
+  return { id, sessionId, taskState, ...outcome, offpeak: session.funding.offPeak };
 };

@@ -1,7 +1,7 @@
 import { setTimeout as delay, setImmediate as letOthersRun } from 'node:timers/promises';
 import { deferred, whenAborted } from '../base/deferred.ts';
 import type { Session } from '../sessions/session.ts';
-import type { Handler } from './context.ts';
+import type { ApiContext, Handler } from './context.ts';
 import { trySnapshot } from './registry.ts';
 import { rechecked } from './verify.ts';
 
@@ -11,7 +11,21 @@ const RECHECK_INTERVAL_MS = 2000;
 /** What a person must see at once. */
 function urgentState(session: Session | undefined): string {
   const requests = session?.requests.all.map(({ request, reported }) => request.requestId + reported) ?? [];
-  return [session?.phase, session?.queue[0]?.id, ...requests].join();
+  return [session?.phase, session?.view.task?.step.name, session?.queue[0]?.id, ...requests].join();
+}
+
+function liveIds({ sessions, registry }: ApiContext): Set<string> {
+  const unfinished = sessions.unfinished.map(({ entry }) => entry);
+  try {
+    return new Set(
+      [...unfinished, ...registry.all().entries.filter(({ task }) => task && !task.closed)].map(
+        ({ id }) => id,
+      ),
+    );
+  } catch {
+    // A damaged registry must not hide the requests that are waiting.
+    return new Set(unfinished.map(({ id }) => id));
+  }
 }
 
 /** Holds only the ids of sessions that have changed, so a reader that never reads costs no more than that. */
@@ -62,8 +76,8 @@ export const watch: Handler<'watch'> = async (context, { scope }, caller) => {
   const unsubscribe = sessions.subscribe(onChange);
   void whenAborted(ended).then(() => wakeUp.resolve());
   try {
-    const first = scope === 'all' ? registry.all().entries : sessions.unfinished.map(({ entry }) => entry);
-    for (const { id } of first) if (!ended.aborted) await push(id);
+    for (const id of scope === 'all' ? registry.all().entries.map((entry) => entry.id) : liveIds(context))
+      if (!ended.aborted) await push(id);
     await caller.push({ type: 'synced' });
     if (scope === 'all') void keepRechecking();
     while (!ended.aborted) {

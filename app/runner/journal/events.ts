@@ -7,6 +7,7 @@ import { SandboxMode } from '../../contract/sandbox.ts';
 import { Baseline, ObjectId, Work } from '../../contract/trees.ts';
 import { Verdict } from '../../contract/verdict.ts';
 import type { AgentEvent } from '../zcode/agent-events.ts';
+import { TaskChange } from './task-record.ts';
 
 const textOrNull = z.string().nullable();
 const listOrNull = z.array(z.string()).nullable();
@@ -18,6 +19,8 @@ function event<Name extends string, Shape extends z.ZodRawShape>(name: Name, sha
 /** What the user said, in a send or a steer. Scope and checks are those of the task's snapshot. */
 export const Instruction = z.object({
   text: z.string(),
+  /** What the user asked for, where the host has added to it. The gate's reviewers get this in place of `text`. */
+  intent: z.string().optional(),
   task: textOrNull,
   taskSha256: textOrNull,
   scope: listOrNull,
@@ -91,6 +94,8 @@ export const HostEvent = z.discriminatedUnion('type', [
   /** It could not be looked at. */
   event('unseen', { reason: MessageSchema }),
   event('merged', { tree: ObjectId }),
+  /** A task goes on to a step, waits before one, or has learned something. */
+  event('task', TaskChange.shape),
   event('verify', { result: Verdict, work: Work.optional() }),
 ]);
 export type HostEvent = z.infer<typeof HostEvent>;

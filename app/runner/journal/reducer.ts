@@ -4,6 +4,7 @@ import type { GateCounts } from '../../contract/results.ts';
 import type { EventOf, Instruction, SessionEvent } from './events.ts';
 import { keepLatest } from './keep-latest.ts';
 import { endCall, endCalls, reduceAgentEvent } from './reduce-agent.ts';
+import { changeTask } from './task-record.ts';
 import { DispatchView, type View } from './view.ts';
 
 const KEPT_MESSAGES = 10;
@@ -17,10 +18,12 @@ const COUNTED_STAGES: Partial<Record<GateStage, keyof GateCounts>> = {
   confined: 'confined',
 };
 
-function adopt(view: View, { text, task, taskSha256, scope, checks }: Instruction): void {
-  keepLatest(view.messages, text, KEPT_MESSAGES);
+function adopt(view: View, { text, intent = text, task, taskSha256, scope, checks }: Instruction): void {
+  keepLatest(view.messages, intent, KEPT_MESSAGES);
   if (taskSha256) view.tasks = [...view.tasks.filter((hash) => hash !== taskSha256), taskSha256];
   if (task && !view.taskFiles.includes(task)) view.taskFiles.push(task);
+  // A task has one header at a time.
+  if (scope && view.task) view.scopes = [];
   if (scope && !view.scopes.some((known) => known.join('\n') === scope.join('\n'))) view.scopes.push(scope);
   if (checks?.length) view.checks = checks;
 }
@@ -127,6 +130,10 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       break;
     case 'executor.result':
       endDispatch(view, event);
+      break;
+    case 'executor.task':
+      view.task = changeTask(view.task, event, event.at);
+      if (event.step) view.interruption = null;
       break;
     case 'executor.work':
       view.work = event.work;

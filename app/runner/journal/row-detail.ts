@@ -19,7 +19,7 @@ export async function readRowDetail(
   for await (const { events } of records) {
     for (const event of events) {
       if (callId === null && 'taskSha256' in event)
-        return { ...detail, taskText: event.taskSha256 && readTask(event.taskSha256) };
+        return { ...detail, taskText: event.taskSha256 ? readTask(event.taskSha256) : null };
       if (event.type === 'turn-ended' || event.type === 'executor.send') return detail;
       if (!('toolCallId' in event)) continue;
       callId ??= event.toolCallId;

@@ -3,6 +3,7 @@ import { say } from '../../contract/say.ts';
 import type { TimelineEntry } from '../../contract/sessions.ts';
 import type { EventOf, SessionEvent } from './events.ts';
 import type { LogRecord } from './stored-events.ts';
+import { sayStep } from './task-record.ts';
 import { stateAfter, summariseCall } from './tool-calls.ts';
 
 type ToolEntry = Extract<TimelineEntry, { kind: 'tool' }>;
@@ -109,6 +110,11 @@ export class TimelineBuilder {
           detail: verbatim(event.result.problems.join(', ') || 'passed'),
         });
         return true;
+      case 'executor.task': {
+        const detail = event.step && sayStep(event.step);
+        if (detail) this.#push({ ...position, kind: 'note', event: 'task', reason: detail, detail });
+        return true;
+      }
       case 'turn-ended':
       case 'executor.interrupted':
         this.#endCalls();

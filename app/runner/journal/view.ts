@@ -7,6 +7,7 @@ import { Todo } from '../../contract/sessions.ts';
 import { Baseline, Work } from '../../contract/trees.ts';
 import { Verdict } from '../../contract/verdict.ts';
 import { Instruction, Interruption } from './events.ts';
+import { TaskRecord } from './task-record.ts';
 
 // The defaults are the view of an empty log.
 const text = z.string().nullable().default(null);
@@ -111,6 +112,7 @@ export const View = z.object({
   /** The work that `verify` is about, if it was checked in place. */
   judged: nullAtFirst(Work),
   last: nullAtFirst(DispatchResult),
+  task: nullAtFirst(TaskRecord),
   /** The latest ones, by id. They make a repeated send harmless, and finish what a crash left half done. */
   endedDispatches: list(z.string()),
   cancelledDispatches: list(z.string()),

@@ -23,6 +23,8 @@ export interface Send {
   /** Chosen by the sender, so that repeating a send whose reply was lost delivers it only once. */
   dispatchId: string;
   text: string;
+  /** The part of `text` that is the user's own, if the host has added to it. */
+  intent?: string;
   /** A file, or the text itself of a task that has none. */
   task?: { path: string } | { text: string };
   timeoutSec?: number;
@@ -118,6 +120,7 @@ async function admit(
   const delivery: Delivery = {
     dispatchId,
     text: secrets.scrub(send.text),
+    intent: send.intent && secrets.scrub(send.intent),
     task: task && 'path' in task ? task.path : null,
     taskSha256: taskText === undefined ? null : session.folder.saveTask(secrets.scrub(taskText)),
     timeoutSec: send.timeoutSec ?? prepared.config.waitTimeoutSec,

@@ -10,6 +10,7 @@ import type { RunFolder } from '../store/run-folder.ts';
 export const Delivery = z.object({
   dispatchId: z.string(),
   text: z.string(),
+  intent: z.string().optional(),
   task: z.string().nullable(),
   taskSha256: z.string().nullable(),
   /** Null leaves it to `config.json`. */

@@ -1,4 +1,5 @@
 import { messageOf } from '../../contract/errors.ts';
+import { say } from '../../contract/say.ts';
 import type { Phase, SessionEntry } from '../../contract/sessions.ts';
 import type { Verifying } from '../../contract/verdict.ts';
 import type { Env } from '../../shared/paths.ts';
@@ -8,6 +9,7 @@ import { SessionFunding } from '../funding/session-funding.ts';
 import type { Interruption, NewEvent, SessionEvent } from '../journal/events.ts';
 import { Journal } from '../journal/journal.ts';
 import { hashedFormsOf } from '../journal/older-formats.ts';
+import { isClosed, isUnderWay } from '../journal/task-record.ts';
 import type { View } from '../journal/view.ts';
 import { RunFolder } from '../store/run-folder.ts';
 import type { DispatchStatus, HeadStart } from './dispatch.ts';
@@ -46,6 +48,8 @@ export class Session {
   readonly #occupations = new Set<() => Promise<void>>();
   #verifying: RunningVerify | null = null;
   #entry: SessionEntry;
+  /** What stopped its task, for when the log could not be written. */
+  #unrecorded: Interruption | null = null;
   #phase: { name: Phase; since: string };
 
   constructor(runtime: Runtime, entry: SessionEntry) {
@@ -61,7 +65,7 @@ export class Session {
       entry: () => this.#entry,
       folder: this.folder,
       journal: this.#journal,
-      task: () => null,
+      task: () => this.view.task && { ancestor: this.view.task.ancestor, isOver: isClosed(this.view.task) },
     });
     const { view } = this;
     const stored = readQueue(this.folder);
@@ -96,9 +100,19 @@ export class Session {
     return this.#queue.interruption;
   }
 
+  /** Why it stands still: its dispatch was interrupted, or its task was, between two turns. */
+  get staleness(): Interruption | null {
+    if (this.isUnfinished || !isUnderWay(this.view.task)) return this.interruption;
+    return (
+      this.#unrecorded ??
+      this.view.interruption ?? { cause: 'host-crashed', reason: say('task-host-crashed') }
+    );
+  }
+
   get phase(): Phase {
-    if (this.interruption) return 'stale';
-    if (this.queue.length > 0) return this.requests.count > 0 ? 'pending' : 'running';
+    if (this.staleness) return 'stale';
+    if (this.queue.length > 0 || isUnderWay(this.view.task))
+      return this.requests.count > 0 ? 'pending' : 'running';
     return this.view.last || this.#entry.lastOutcome ? 'exited' : 'idle';
   }
 
@@ -200,6 +214,15 @@ export class Session {
     return () => void (this.#occupations.delete(stop) && this.changed());
   }
 
+  /** Its task cannot go on for now, and is to be resumed. */
+  leaveStale(interruption: Interruption): void {
+    if (this.queue.length > 0) return;
+    this.#unrecorded = interruption;
+    this.#tolerate('record an interruption', () =>
+      this.record({ type: 'executor.interrupted', ...interruption }),
+    );
+  }
+
   async interrupt(interruption: Interruption): Promise<void> {
     await Promise.all([...[...this.#occupations].map((stop) => stop()), this.#queue.interrupt(interruption)]);
   }
@@ -214,7 +237,7 @@ export class Session {
   }
 
   #updateMirror(): void {
-    const { entry, phase, interruption } = this;
+    const { entry, phase, staleness: interruption } = this;
     if (phase !== this.#phase.name) this.#phase = { name: phase, since: new Date().toISOString() };
     const current = interruption ? undefined : this.queue[0];
     const pending = this.requests.all.map(({ request }) => request);

@@ -2,11 +2,17 @@ import { existsSync } from 'node:fs';
 import type { ModelActivity } from '../../contract/model-activity.ts';
 import type { PendingRequest } from '../../contract/requests.ts';
 import { sayFinding } from '../../contract/say-finding.ts';
-import type { SessionEntry, SessionSnapshot, SessionStatus } from '../../contract/sessions.ts';
+import type {
+  SessionEntry,
+  SessionIdentity,
+  SessionSnapshot,
+  SessionStatus,
+} from '../../contract/sessions.ts';
 import { lastLines, lastMarkdown } from '../journal/reply-excerpt.ts';
 import { currentVerdictOf, isMerged } from '../journal/standing.ts';
 import { clip, pathOfCall, relativeIfInside, summariseCall } from '../journal/tool-calls.ts';
 import type { Session } from './session.ts';
+import { taskFieldsOf } from './task-detail.ts';
 
 const RECENT_TOOLS = 5;
 /** What follows a word that suggests a credential. Only for the preview: a person decides on the real text. */
@@ -23,11 +29,8 @@ export function modelActivityOf({ queue: [current], view }: Session): ModelActiv
   return stage === 'starting' || stage === 'running' ? view.dispatch.model : null;
 }
 
-function identityOf({
-  entry,
-  phase,
-  view,
-}: Session): Pick<SessionStatus, 'id' | 'sessionId' | 'phase' | 'cwd' | 'repo' | 'sandbox'> {
+export function identityOf(session: Session): SessionIdentity {
+  const { entry, phase, view } = session;
   return {
     id: entry.id,
     sessionId: entry.sessionId,
@@ -35,6 +38,7 @@ function identityOf({
     cwd: entry.cwd,
     repo: repoOf(entry),
     sandbox: view.dispatch.sandbox,
+    ...taskFieldsOf(session),
   };
 }
 
@@ -76,7 +80,7 @@ export function statusOf(session: Session, toolCount = RECENT_TOOLS): SessionSta
     steerUnavailable: view.steerUnavailable,
     pending: oldest ? pendingStatus(oldest, requests.count) : null,
     last: view.last && { outcome: view.last.outcome, reason: view.last.reason, endedAt: view.last.endedAt },
-    staleReason: session.interruption?.reason ?? null,
+    staleReason: session.staleness?.reason ?? null,
     model: modelActivityOf(session),
     totalTokens: view.totalTokens,
     offpeak: session.funding.offPeak,
@@ -149,7 +153,7 @@ export function snapshotOf(session: Session): SessionSnapshot {
       : null,
     queue: queue.length,
     queued: queue.slice(1).map(({ id, item }) => ({ dispatchId: id, text: clip(item.text, 200) })),
-    staleReason: session.interruption?.reason ?? null,
+    staleReason: session.staleness?.reason ?? null,
     requests: requests.map(({ request, reported }) => ({ ...request, reported })),
     todos: view.todos,
     totals: { ...view.totals, files: view.totals.files.length },

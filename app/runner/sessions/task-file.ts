@@ -26,11 +26,11 @@ export function readTaskFile(path: string): string {
 
 /** Scope and checks come from the task's snapshot, which the agent cannot change. */
 export function instructionOf(
-  { text, task, taskSha256 }: Delivery,
+  { text, intent, task, taskSha256 }: Delivery,
   readTask: (sha256: string) => string | null,
 ): Instruction {
   const { scope, checks } = storedHeaderOf((taskSha256 && readTask(taskSha256)) ?? '');
-  return { text, task, taskSha256, scope, checks };
+  return { text, intent, task, taskSha256, scope, checks };
 }
 
 export function resumePrompt(text: string, steers: string[]): string {

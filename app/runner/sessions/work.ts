@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import type { Baseline, Snapshot, TreeBaseline, Work } from '../../contract/trees.ts';
-import { findCheckout } from '../../shared/git-folder.ts';
+import { findCheckout, gitFoldersOf } from '../../shared/git-folder.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { Journal } from '../journal/journal.ts';
 import { RunFolder } from '../store/run-folder.ts';
@@ -41,10 +41,21 @@ export interface Look {
   baseline: TreeBaseline;
 }
 
-/** Before a session's run folder is deleted: takes its refs out of the user's repository. */
-export async function releaseTrees(dataDir: string, id: string, env: Env): Promise<void> {
-  await repositoryOf(new RunFolder(dataDir, id).file(TREES), env)?.release(id);
-  forgetGoneWorktrees(dataDir);
+/** Call it before a session's run folder is deleted. What it returns takes its refs out of the user's repository. */
+export function releaserOfTrees(
+  dataDir: string,
+  { id, task, repoRoot }: SessionEntry,
+  env: Env,
+): () => Promise<void> {
+  // A task has refs before it has a worktree.
+  const common = task && repoRoot ? gitFoldersOf(repoRoot)?.common : undefined;
+  const repository = common
+    ? new Repository(common, env)
+    : repositoryOf(new RunFolder(dataDir, id).file(TREES), env);
+  return async () => {
+    await repository?.release(id);
+    forgetGoneWorktrees(dataDir);
+  };
 }
 
 /** A session's changes to its worktree, as trees in the user's repository. */

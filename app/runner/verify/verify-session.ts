@@ -3,7 +3,8 @@ import { ExecutorError } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import { sayFinding } from '../../contract/say-finding.ts';
-import type { Verifying, VerifyReport } from '../../contract/verdict.ts';
+import type { Work } from '../../contract/trees.ts';
+import type { Verdict, Verifying, VerifyReport } from '../../contract/verdict.ts';
 import { type Env, homeOf } from '../../shared/paths.ts';
 import { deferred } from '../base/deferred.ts';
 import { currentVerdictOf } from '../journal/standing.ts';
@@ -13,6 +14,7 @@ import type { Runtime } from '../sessions/runtime.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { repoOf } from '../sessions/snapshot.ts';
+import { taskFieldsOf } from '../sessions/task-detail.ts';
 import { loadConfig } from '../store/config.ts';
 import { listFolder } from '../store/files.ts';
 import { changesBeforehand } from './diff.ts';
@@ -38,11 +40,31 @@ function requireVerifiable({ entry, queue, view }: Session): void {
   if (!view.firstBaseline) throw new ExecutorError('not-verifiable', say('verify-no-baseline', { id }));
 }
 
-function factsOf({
-  entry: { id, sessionId, cwd },
-  view,
-}: Session): Pick<VerifyReport, 'id' | 'sessionId' | 'cwd' | 'unclearedEdits'> {
-  return { id, sessionId, cwd, unclearedEdits: [...new Set(view.unseenEdits.map(({ path }) => path))] };
+export function factsOf(
+  session: Session,
+): Pick<VerifyReport, 'id' | 'sessionId' | 'cwd' | 'taskState' | 'unclearedEdits'> {
+  const { id, sessionId, cwd } = session.entry;
+  const { view } = session;
+  return {
+    id,
+    sessionId,
+    cwd,
+    taskState: taskFieldsOf(session).taskState,
+    unclearedEdits: [...new Set(view.unseenEdits.map(({ path }) => path))],
+  };
+}
+
+export function newOutputFolder({ folder }: Session): string {
+  return folder.file(`${OUTPUT_FOLDER}${Date.now()}`);
+}
+
+/** The output of earlier verdicts goes. */
+export function recordVerdict(session: Session, verdict: Verdict, work: Work, outputFolder: string): void {
+  const { folder } = session;
+  session.record({ type: 'executor.verify', result: abridged(verdict), work });
+  for (const name of listFolder(folder.path) ?? [])
+    if (name.startsWith(OUTPUT_FOLDER) && folder.file(name) !== outputFolder)
+      rmSync(folder.file(name), { recursive: true });
 }
 
 /** Checks a session in its own worktree, which no dispatch may enter meanwhile, and records the verdict. */
@@ -96,7 +118,7 @@ async function judgeInPlace(
   { env, unreviewed, signal }: VerifyOrder & { signal: AbortSignal },
   onCheck: (check: Verifying['check']) => void,
 ): Promise<VerifyReport> {
-  const { entry, view, folder } = session;
+  const { entry, view } = session;
   const { scopes, checks, unseenEdits: edits } = view;
   const { subfolder, taskFiles } = session.work;
   const [look] = await Promise.all([session.work.look(env, { signal }), learnSecrets(runtime, session, env)]);
@@ -138,7 +160,7 @@ async function judgeInPlace(
   if (checks.length === 0 && findings.length === 0)
     return refuse('no-checks', say('verify-no-checks', { id: entry.id }));
 
-  const outputFolder = `${OUTPUT_FOLDER}${Date.now()}`;
+  const outputFolder = newOutputFolder(session);
   const scripts = await runtime.sandbox
     .confinementFor(repoOf(entry), env)
     .scripts({ checkout: tracker.topLevel, cache: 'agent' });
@@ -152,17 +174,14 @@ async function judgeInPlace(
       signal,
       checks,
       cwd: entry.cwd,
-      outputFolder: folder.file(outputFolder),
+      outputFolder,
       look: async () => (await session.work.look(env, { signal })).work.snapshot,
       onCheck,
     },
   ).finally(() => scripts.close());
   signal.throwIfAborted();
-  session.record({ type: 'executor.verify', result: abridged(verdict), work });
+  recordVerdict(session, verdict, work, outputFolder);
   await session.work.noteIfMerged(env);
-  for (const name of listFolder(folder.path) ?? [])
-    if (name.startsWith(OUTPUT_FOLDER) && name !== outputFolder)
-      rmSync(folder.file(name), { recursive: true });
   return {
     ...facts,
     outcome: 'judged',

@@ -68,7 +68,7 @@ async function next(stage: Stage, dispatchId: string): Promise<PendingRequest | 
   if (!result) return 'unannounced';
   if (result.kind === 'permission' || result.kind === 'question') return result;
   if (result.outcome === 'done') return 'done';
-  if (result.reason) stage.noteCause(result.reason);
+  if (result.kind !== 'task' && result.reason) stage.noteCause(result.reason);
   return result.outcome === 'timeout' ? 'timeout' : 'failed';
 }
 

@@ -1,0 +1,101 @@
+import type { Params } from '../../contract/api.ts';
+import { ExecutorError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import type { Message } from '../../contract/message.ts';
+import { say } from '../../contract/say.ts';
+import type { Conflict, TaskFailure, TaskReceipt } from '../../contract/tasks.ts';
+import type { Env } from '../../shared/paths.ts';
+import type { Briefing, StepOf, TaskRecord } from '../journal/task-record.ts';
+import type { Session } from '../sessions/session.ts';
+import { nameSome } from '../workspace/base-branch.ts';
+import { mergeTrees } from '../workspace/merge.ts';
+import { requireAtRest, resumeAfterCrash, type TaskDesk } from './controls.ts';
+import { requireTip } from './land-step.ts';
+import { type Move, nextRound, taskOf } from './life.ts';
+import { DEFAULT_ROUNDS, receiptOf } from './open.ts';
+import { readTaskText, storeTaskText, titleOf } from './task-text.ts';
+import { openWorkshop, type Workshop } from './workshop.ts';
+
+/** Failures that the work itself caused. The agent can do nothing about the others. */
+const AGENT_CAN_MEND: TaskFailure['cause'][] = ['verdict', 'landing'];
+
+/** The base is left out unless it stands in the way: bringing it in means another set-up. */
+async function planMerge(
+  { id, task, project, look }: Workshop,
+  failure: TaskFailure | null,
+): Promise<{ step: StepOf<'merge'>; conflicts: Conflict[] } | null> {
+  const { ancestor } = task;
+  const commit = await requireTip(project, task.base);
+  if (commit === ancestor) return null;
+  const from = (await look()).work.snapshot.tree;
+  const { tree: to, conflicts } = await mergeTrees(project, id, { ancestor, work: from, base: commit });
+  if (conflicts.length === 0 && failure?.cause !== 'landing' && failure?.cause !== 'conflict') return null;
+  await project.repository.keep(id, 'merged', to, commit);
+  return { step: { name: 'merge', from, to, commit }, conflicts };
+}
+
+/** What a round that never finished was to be told is told again. */
+function briefingFor({ briefing, step }: TaskRecord, note: string | null): Briefing {
+  const failure = step.name === 'failed' && AGENT_CAN_MEND.includes(step.failure.cause) ? step.failure : null;
+  return { note: note ?? briefing.note, failure: failure ?? briefing.failure, conflicts: briefing.conflicts };
+}
+
+async function firstMove(
+  shop: Workshop,
+  callId: string,
+  briefing: Briefing,
+  hasNewSetup: boolean,
+): Promise<Move> {
+  const { task, project } = shop;
+  // No agent has run, so it starts afresh, with whatever the user has committed to mend the set-up.
+  if (task.round === 0) {
+    const ancestor = task.after ? task.ancestor : await requireTip(project, task.base);
+    return { step: { name: 'clone' }, ancestor };
+  }
+  if (task.unfinished) return { step: task.unfinished };
+  const merge = await planMerge(shop, task.step.name === 'failed' ? task.step.failure : null);
+  if (merge) return { step: merge.step, briefing: { ...briefing, conflicts: merge.conflicts } };
+  return hasNewSetup ? { step: { name: 'set-up' } } : nextRound({ ...task, callId });
+}
+
+function namedForAPerson(conflicts: Conflict[]): Message[] {
+  const paths = conflicts.filter(({ kind }) => kind !== 'text').map(({ path }) => path);
+  return paths.length > 0 ? [say('conflicts-for-a-person', { files: nameSome(paths) })] : [];
+}
+
+export async function rework(
+  desk: TaskDesk,
+  session: Session,
+  params: Params<'rework'>,
+  env: Env,
+): Promise<TaskReceipt> {
+  const { callId } = params;
+  if (taskOf(session).callId === callId) {
+    await resumeAfterCrash(desk, session, env);
+    return receiptOf(session);
+  }
+  const note = params.note?.trim() || null;
+  if (note && Buffer.byteLength(note) > LIMITS.taskFileBytes)
+    throw new ExecutorError('limit', say('note-too-long', { limit: LIMITS.taskFileBytes / 1024 }));
+  const text = params.task && readTaskText(params.task);
+
+  return desk.driver.command(session, async () => {
+    const task = requireAtRest(desk, session);
+    const shop = await openWorkshop(desk, desk.driver.places, session, env, desk.stopping);
+    const briefing = briefingFor(task, note);
+    const hasNewSetup = text !== undefined && text.setup.join('\0') !== shop.text.setup.join('\0');
+    const first = await firstMove(shop, callId, briefing, hasNewSetup);
+    if (task.step.name === 'ready' && !note && !text && first.step.name !== 'merge')
+      throw new ExecutorError('wrong-state', say('rework-needs-note', { id: shop.id }));
+    void desk.driver.start(session, env, {
+      briefing,
+      ...first,
+      ...(text && { taskSha256: storeTaskText(session, text, desk.secrets), commitMessage: titleOf(text) }),
+      callId,
+      maxRounds: task.round + (params.rounds ?? DEFAULT_ROUNDS),
+      funding: params.funding ?? task.funding,
+      timeoutSec: params.timeoutSec ?? task.timeoutSec,
+    });
+    return receiptOf(session, namedForAPerson(first.briefing?.conflicts ?? []));
+  });
+}
