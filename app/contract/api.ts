@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import type { FilePatch } from './changes.ts';
 import type { DoctorReport, HostInfo, ModelListing } from './doctor.ts';
 import type { LiveProgress, LiveResult } from './live-check.ts';
 import type { Message } from './message.ts';
@@ -103,8 +102,6 @@ export const PARAMS = {
   replacedFile: session.extend({ requestId: z.string() }),
   /** Tries again to give back the off-peak tickets that ended dispatches could not. */
   settleTickets: session,
-  /** The worktree against the session's first baseline. */
-  changes: session,
   ...VERIFY_PARAMS,
 };
 
@@ -144,7 +141,6 @@ export interface Results extends VerifyResults, TaskResults {
   reply: WholeReply;
   replacedFile: ReplacedFile | null;
   settleTickets: { warnings: Message[] };
-  changes: { files: FilePatch[] };
 }
 
 interface Pushes extends VerifyPushes {

@@ -15,8 +15,3 @@ export const ChangedFile = z.object({
   removed: z.number().nullable(),
 });
 export type ChangedFile = z.infer<typeof ChangedFile>;
-
-export interface FilePatch extends ChangedFile {
-  /** Unified hunks, from the first `@@`. Null when the file is binary or too large to show. */
-  patch: string | null;
-}

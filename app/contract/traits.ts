@@ -46,7 +46,6 @@ export const TRAITS = {
   reply: { needsEnv: false, repeatable: true, panel: true, agent: false },
   replacedFile: { needsEnv: false, repeatable: true, panel: true, agent: false },
   settleTickets: { needsEnv: true, repeatable: true, panel: true, agent: false },
-  changes: { needsEnv: false, repeatable: true, panel: true, agent: true },
   verify: { needsEnv: true, repeatable: false, panel: true, agent: false },
   recheck: { needsEnv: false, repeatable: true, panel: true, agent: true },
   checkOutput: { needsEnv: false, repeatable: true, panel: true, agent: true },

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from './fixture.ts';
 import {
   button,
@@ -105,4 +106,37 @@ test('a 3,000-line diff can be read, folded and left, and keeps its place', asyn
     ]);
     expect(powers).toEqual(['undefined', null, 'usage', 'usage']);
   });
+});
+
+test('renames, modes, files that steer tools and the last round, also once the worktree is gone', async ({
+  app,
+  world,
+}) => {
+  scriptTurns(world, {
+    Again: [write('run.sh', 'true\n'), { bash: 'chmod +x run.sh x-endings.txt', ask: false }],
+    Move: [{ bash: 'mv src/big.ts src/moved.ts', ask: false }, write('package.json', '{}\n')],
+  });
+  const id = await dispatch(world, 'Move', '--wait');
+  await world.json(['send', id, 'Again', '--wait']);
+  const panel = await app.openPanel();
+  await openSession(panel, 'Move');
+  await showTab(panel, 'Changes');
+  const names = panel.locator('.diff-file');
+
+  await expect(names).toHaveText([
+    /^package\.json steers tools/,
+    /^run\.sh .*executablenew/,
+    'src/moved.ts from src/big.tsrenamed',
+    /^x-endings\.txt .*ordinary file → executable/,
+  ]);
+  await expectAccessible(panel, 'diff-kinds');
+  await panel.getByLabel('Which changes').selectOption('Last round only');
+  await expect(names).toHaveText([/^run\.sh/, /^x-endings\.txt/]);
+
+  await button(panel, 'Back').click();
+  world.git(['worktree', 'remove', '--force', join(world.dataDir, 'worktrees', 'Move')]);
+  await openSession(panel, 'Move');
+  await showTab(panel, 'Changes');
+  await expect(panel.getByText('The worktree is gone.')).toBeVisible();
+  await expect(panel.locator('.diff-line')).toHaveText(['1+true']);
 });

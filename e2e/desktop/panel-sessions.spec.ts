@@ -149,10 +149,9 @@ test('a session shows its verdicts, whole reply, changes and verify result', asy
   ]);
 
   await showTab(panel, 'Verify');
-  await expect(panel.getByText(`zcode-executor verify ${id}`)).toBeVisible();
-  expect((await world.run(['verify', id])).code).toBe(4);
+  await button(panel, 'Verify').click();
   await expect(panel.getByRole('tabpanel')).toContainText(
-    /A check failed.*exit 3.*54.*src\/app\.tsoutside the scope/s,
+    /A check failed.*exit 3.*54.*src\/app\.ts outside the scope/s,
   );
   await button(panel, 'Back').click();
   await expect(panel.getByRole('button', { name: /^Work.*Verify failed/ })).toBeVisible();

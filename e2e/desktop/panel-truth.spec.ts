@@ -1,4 +1,5 @@
 // Every word on the panel is true now.
+import { join } from 'node:path';
 import { expect, test } from './fixture.ts';
 import {
   button,
@@ -199,4 +200,35 @@ test('an off-peak place that may be old says so, and an unsettled ticket can be 
   world.offpeak.recover();
   await button(panel, 'Try again').click();
   await expect(panel.getByText('could not be given back')).toBeHidden();
+});
+
+test('a verify can be watched and stopped, and its verdict goes out of date', async ({ app, world }) => {
+  scriptTurns(world, { Work: [write('src/a.txt')] });
+  const go = join(world.tmp, 'go');
+  const task = `---\nscope: ["src/**"]\nchecks:\n  - echo all is well\n  - until test -e ${go}; do sleep 0.1; done\n---\n`;
+  await dispatch(world, 'Work', '--task', world.write('../T-1.md', task), '--wait');
+  const panel = await app.openPanel();
+  await openSession(panel, 'Work');
+  await showTab(panel, 'Verify');
+
+  await button(panel, 'Verify').click();
+  await expect(panel.getByText('Check 2 of 2: until test')).toBeVisible();
+  await expectAccessible(panel, 'verifying');
+  await button(panel, 'Stop').click();
+  await expect(panel.getByText('Not verified yet')).toBeVisible();
+  world.write(go, '');
+  await button(panel, 'Verify').click();
+  await expect(panel.getByRole('heading', { name: 'Verified' })).toBeVisible();
+  await panel.getByRole('button', { name: 'Show all output' }).click();
+  await expect(panel.getByRole('group', { name: 'Output of echo' })).toContainText('all is well');
+
+  const edited = world.write(join(world.dataDir, 'worktrees', 'Work', 'src/a.txt'), 'by hand\n');
+  await expect(panel.getByRole('heading', { name: 'Verdict out of date' })).toBeVisible();
+  await expectAccessible(panel, 'out-of-date');
+  await button(panel, 'Back').click();
+  await expect(panel.getByRole('button', { name: /^Work.*Verdict out of date/ })).toBeVisible();
+  await showTab(panel, 'Setup');
+  world.write(edited, 'a\n');
+  await showTab(panel, 'Recent');
+  await expect(panel.getByRole('button', { name: /^Work.*Verified/ })).toBeVisible();
 });

@@ -18,7 +18,8 @@ export type Sender = 'panel' | 'changes';
 const OPEN_TO_CHANGES: ReadonlySet<unknown> = new Set<PanelMethod | DesktopMethod>([
   'ready',
   'snapshot',
-  'changes',
+  'diff',
+  'filePatch',
 ]);
 
 export type DesktopHandlers = {

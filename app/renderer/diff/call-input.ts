@@ -39,6 +39,6 @@ export function unseenFiles(edits: UnseenEdit[]): DiffFile[] {
       rest: fieldsOf(input),
     };
     const fields = rest.map(([name, value]) => ({ heading: `${name}: ${value}`, lines: [] }));
-    return { ...file, hunks: [...(file.hunks ?? []), ...fields] };
+    return { ...file, hunks: [...file.hunks, ...fields] };
   });
 }

@@ -1,13 +1,14 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
+import type { TreePair } from '../../contract/trees.ts';
+import type { DiffListing } from '../../contract/verdict.ts';
 import { t } from '../i18n/translate.ts';
 import { useDraft } from '../state/drafts.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { ScrollBox } from '../ui/scroll-box.tsx';
 import { FileName, LineCounts } from './file-name.tsx';
-import type { DiffFile } from './files.ts';
-import { FileLines } from './lines.tsx';
+import { FilePatch } from './file-patch.tsx';
 import { usePlace } from './use-place.ts';
 
 const FILES_PER_PAGE = 300;
@@ -16,13 +17,19 @@ const NONE: string[] = [];
 interface DiffSheetProps {
   /** Under this name it remembers its place, and what was collapsed. */
   name: string;
-  files: DiffFile[];
+  listing: DiffListing;
+  trees: TreePair;
   /** More controls for its bar. */
   children?: ReactNode;
 }
 
 /** A diff that fills its view. The list of files lies over it in the panel, and beside it where there is room. */
-export function DiffSheet({ name, files, children }: DiffSheetProps): ReactNode {
+export function DiffSheet({
+  name,
+  listing: { id, files, size },
+  trees,
+  children,
+}: DiffSheetProps): ReactNode {
   const sheet = useRef<HTMLDivElement>(null);
   const [collapsed, setCollapsed] = useDraft(`collapsed:${name}`, NONE);
   const [limit, setLimit] = useDraft(`files:${name}`, FILES_PER_PAGE);
@@ -30,8 +37,6 @@ export function DiffSheet({ name, files, children }: DiffSheetProps): ReactNode 
   usePlace(name, sheet);
   const shown = files.slice(0, limit);
   const allCollapsed = shown.every(({ path }) => collapsed.includes(path));
-  const total = (side: 'added' | 'removed'): number =>
-    files.reduce((sum, file) => sum + (file[side] ?? 0), 0);
   const more = files.length > limit && (
     <Button kind="quiet" onPress={() => setLimit(limit + FILES_PER_PAGE)}>
       {t('recent.more', { count: files.length - limit })}
@@ -63,7 +68,7 @@ export function DiffSheet({ name, files, children }: DiffSheetProps): ReactNode 
         >
           <Icon name="list" />
           {t('recent.files', { count: files.length })}
-          <LineCounts added={total('added')} removed={total('removed')} />
+          <LineCounts {...size} />
         </button>
         <span className="grow" />
         {children}
@@ -90,7 +95,7 @@ export function DiffSheet({ name, files, children }: DiffSheetProps): ReactNode 
           {shown.map((file, index) => {
             const open = !collapsed.includes(file.path);
             return (
-              <div key={file.path}>
+              <div key={`${name} ${file.path}`}>
                 <button
                   type="button"
                   className="diff-file disclosure"
@@ -100,7 +105,7 @@ export function DiffSheet({ name, files, children }: DiffSheetProps): ReactNode 
                   <Icon name="chevron" tone="quiet" />
                   <FileName file={file} />
                 </button>
-                {open && <FileLines file={file} />}
+                {open && <FilePatch sheet={name} id={id} trees={trees} file={file} />}
               </div>
             );
           })}

@@ -14,7 +14,7 @@ export function DiffWell({ label, files }: { label: string; files: DiffFile[] })
           <div className="diff-file">
             <FileName file={file} />
           </div>
-          <FileLines file={file} />
+          <FileLines path={file.path} hunks={file.hunks} />
         </div>
       ))}
       <MoreBelow />

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { editedFile, lineEndingsOf, patchedFile } from './files.ts';
+import { editedFile, hunksOf, lineEndingsOf } from './files.ts';
 
 function side(lines, without) {
   return lines.flatMap((line) => (line.kind === without ? [] : [line.text])).join('\n');
@@ -30,7 +30,7 @@ test('an input that is not a well-formed edit gets no diff, so that its fields a
 
 test('a patch is numbered from each hunk, removed lines as in the old file', () => {
   const patch = '@@ -1,2 +1,3 @@\n a\n+b\n c\n@@ -9 +10 @@\n--d\n\\ No newline at end of file\n++e\n';
-  const { hunks } = patchedFile({ path: 'a.ts', patch });
+  const hunks = hunksOf(patch);
   expect(hunks.map(({ heading }) => heading)).toEqual([null, '@@ -9 +10 @@']);
   expect(
     hunks
@@ -46,8 +46,8 @@ test('a patch is numbered from each hunk, removed lines as in the old file', () 
 });
 
 test('line endings are marked line by line only where they differ', () => {
-  const endings = (lines) => lineEndingsOf(patchedFile({ path: 'a', patch: `@@ -1 +1 @@\n${lines}` }));
+  const endings = (lines) => lineEndingsOf(hunksOf(`@@ -1 +1 @@\n${lines}`));
   expect(['-a\n+b\n', '-a\r\n+b\r\n', '-a\r\n+a\n'].map(endings)).toEqual(['lf', 'crlf', 'mixed']);
   const edit = editedFile('Edit', { old_string: 'a\r\nb', new_string: 'a\r\nc' }, 'a');
-  expect(lineEndingsOf(edit.file)).toBe('crlf');
+  expect(lineEndingsOf(edit.file.hunks)).toBe('crlf');
 });

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
-import type { FilePatch } from '../../contract/changes.ts';
 import { escapeAllInvisible } from '../../contract/escape.ts';
+import type { WorkFile } from '../../contract/verdict.ts';
 
 export interface Line {
   kind: 'added' | 'removed' | 'same';
@@ -17,15 +17,14 @@ export interface Hunk {
   lines: Line[];
 }
 
-export type FileHead = Pick<FilePatch, 'path' | 'added' | 'removed'> &
-  Partial<Omit<FilePatch, 'patch'>> & {
+export type FileHead = Pick<WorkFile, 'path' | 'added' | 'removed'> &
+  Partial<WorkFile> & {
     /** These lines take the place of whatever the file held, which is not shown. */
     whole?: boolean;
   };
 
 export interface DiffFile extends FileHead {
-  /** Null when it is binary, or too large to show. */
-  hunks: Hunk[] | null;
+  hunks: Hunk[];
 }
 
 export type Field = [name: string, value: string];
@@ -99,7 +98,7 @@ export function editedFile(
   };
 }
 
-function hunksOf(patch: string): Hunk[] {
+export function hunksOf(patch: string): Hunk[] {
   const hunks: Hunk[] = [];
   let lines: Line[] = [];
   let [oldNumber, newNumber] = [0, 0];
@@ -121,13 +120,9 @@ function hunksOf(patch: string): Hunk[] {
   return hunks;
 }
 
-export function patchedFile({ patch, ...head }: FilePatch): DiffFile {
-  return { ...head, hunks: patch === null ? null : hunksOf(patch) };
-}
-
 /** `mixed` is when the ending may be all that tells two lines apart. */
-export function lineEndingsOf({ hunks }: DiffFile): 'lf' | 'crlf' | 'mixed' {
-  const ended = (hunks ?? []).flatMap(({ lines }) => {
+export function lineEndingsOf(hunks: Hunk[]): 'lf' | 'crlf' | 'mixed' {
+  const ended = hunks.flatMap(({ lines }) => {
     // An edit has no line numbers, and its old and new text both stop short of a line's end.
     const lasts = ['added', 'removed'].map((other) => lines.findLast(({ kind }) => kind !== other));
     return lines.filter(

@@ -1,11 +1,11 @@
-import { memo, type ReactNode, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { memo, type ReactNode, useMemo, useRef } from 'react';
 import { t } from '../i18n/translate.ts';
-import { type DiffFile, type Hunk, lineEndingsOf } from './files.ts';
+import { type Hunk, lineEndingsOf } from './files.ts';
 import type { Stroke } from './paint.ts';
+import { LINE_HEIGHT, useNear } from './use-near.ts';
 import { usePaint } from './use-paint.ts';
 
 const SIGNS = { added: '+', removed: '−', same: ' ' };
-const LINE_HEIGHT = 18;
 const STRETCH_LINES = 30;
 
 function Painted({ text, strokes }: { text: string; strokes: Stroke[] | undefined }): ReactNode {
@@ -53,39 +53,34 @@ function Lines({ path, hunk, start, marksCrlf }: StretchProps): ReactNode {
 function Stretch(props: StretchProps): ReactNode {
   const { path, hunk, start } = props;
   const element = useRef<HTMLDivElement>(null);
+  const near = useNear(element);
   const guess = Math.min(STRETCH_LINES, hunk.lines.length - start) * LINE_HEIGHT;
-  const [blankHeight, setBlankHeight] = useState<number | null>(guess);
-  useLayoutEffect(() => {
-    const stretch = element.current;
-    if (!stretch) return;
-    const nearness = new IntersectionObserver(
-      (entries) => setBlankHeight(entries.at(-1)?.isIntersecting ? null : stretch.offsetHeight || guess),
-      { root: stretch.closest('.diff'), rootMargin: '400px' },
-    );
-    nearness.observe(stretch);
-    return () => nearness.disconnect();
-  }, [guess]);
   return (
     <div
       ref={element}
       data-place={`${path}:${hunk.lines[start]?.number}`}
-      style={{ height: blankHeight ?? undefined }}
+      style={near.isNear ? undefined : { height: near.height || guess }}
     >
-      {blankHeight === null && <Lines {...props} />}
+      {near.isNear && <Lines {...props} />}
     </div>
   );
 }
 
-export const FileLines = memo(function FileLines({ file }: { file: DiffFile }): ReactNode {
-  const marksCrlf = useMemo(() => lineEndingsOf(file) === 'mixed', [file]);
-  if (!file.hunks) return <div className="diff-remark">{t('changes.notShown')}</div>;
-  return file.hunks.map((hunk, index) => (
+export const FileLines = memo(function FileLines({
+  path,
+  hunks,
+}: {
+  path: string;
+  hunks: Hunk[];
+}): ReactNode {
+  const marksCrlf = useMemo(() => lineEndingsOf(hunks) === 'mixed', [hunks]);
+  return hunks.map((hunk, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: a hunk that grows must stay the same element
     <div key={index}>
       {hunk.heading && <div className="diff-remark">{hunk.heading}</div>}
       {Array.from({ length: Math.ceil(hunk.lines.length / STRETCH_LINES) }, (_, n) => n * STRETCH_LINES).map(
         (start) => (
-          <Stretch key={start} path={file.path} hunk={hunk} start={start} marksCrlf={marksCrlf} />
+          <Stretch key={start} path={path} hunk={hunk} start={start} marksCrlf={marksCrlf} />
         ),
       )}
     </div>

@@ -4,7 +4,9 @@ import { factLine, formatDuration } from '../i18n/format.ts';
 import { t, tWord } from '../i18n/translate.ts';
 import { isLive, titleOf } from '../state/sessions.ts';
 import { openSession } from '../state/store.ts';
+import { useRecheck } from '../state/use-recheck.ts';
 import { OutcomeIcon, outcomeOf } from '../ui/outcome.tsx';
+import { StandingChip } from '../ui/standing.tsx';
 import { Ago } from '../ui/time.tsx';
 
 /** "Done · 4m 12s · 3 files" for all of its turns, or just the phase while the session is live. */
@@ -22,6 +24,7 @@ export function describeOutcome(session: SessionSnapshot): string {
 
 function SessionRow({ session }: { session: SessionSnapshot }): ReactNode {
   const { id, verify } = session;
+  useRecheck(session, 'once');
   const at = isLive(session) ? session.since : (session.lastEndedAt ?? session.since);
   return (
     <button type="button" id={`open-${id}`} className="session-row" onClick={() => openSession(id)}>
@@ -32,11 +35,7 @@ function SessionRow({ session }: { session: SessionSnapshot }): ReactNode {
       </span>
       <span className="line">
         <span className="meta clip grow">{describeOutcome(session)}</span>
-        {verify && (
-          <span className="chip" data-tone={verify.ok ? 'good' : 'bad'}>
-            {t(verify.ok ? 'verify.passed' : 'verify.failed')}
-          </span>
-        )}
+        {verify && <StandingChip standing={verify.standing} />}
       </span>
     </button>
   );

@@ -8,6 +8,7 @@ import { useDraft } from '../state/drafts.ts';
 import { baseName, isLive, titleOf } from '../state/sessions.ts';
 import { closeSession, showTab } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
+import { useRecheck } from '../state/use-recheck.ts';
 import { useSession } from '../state/use-session.ts';
 import { Button, IconButton } from '../ui/button.tsx';
 import { MessageBox } from '../ui/message-box.tsx';
@@ -46,6 +47,7 @@ function Queued({ session: { queued } }: { session: SessionSnapshot }): ReactNod
 function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
   const [part, setPart] = useState<keyof typeof PARTS>('timeline');
   const followUp = useDraft(`follow-up:${session.id}`, '');
+  useRecheck(session, 'always');
   const Part = PARTS[part];
   return (
     <>

@@ -1,83 +1,124 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
+import { escapeAllInvisible } from '../../contract/escape.ts';
 import { sayFinding } from '../../contract/say-finding.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
-import type { CheckResult } from '../../contract/verdict.ts';
-import { LineCounts } from '../diff/file-name.tsx';
-import { factLine, formatDuration, formatMoment } from '../i18n/format.ts';
+import type { CurrentVerdict, VerifyReport } from '../../contract/verdict.ts';
+import { unseenFiles } from '../diff/call-input.ts';
+import { DiffWell } from '../diff/diff-well.tsx';
+import { FileName } from '../diff/file-name.tsx';
+import { formatMoment } from '../i18n/format.ts';
 import { t, word } from '../i18n/translate.ts';
+import { callHost } from '../state/bridge.ts';
+import { escapeStrings } from '../state/escape-strings.ts';
+import { useAction } from '../state/use-action.ts';
+import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
-import { Empty } from '../ui/notes.tsx';
-import { OutcomeIcon } from '../ui/outcome.tsx';
-import { CodeBlock, ScrollBox } from '../ui/scroll-box.tsx';
+import { Empty, ErrorNote } from '../ui/notes.tsx';
+import { ScrollBox } from '../ui/scroll-box.tsx';
 import { Section } from '../ui/section.tsx';
+import { CheckInProgress, STANDING_ICONS } from '../ui/standing.tsx';
+import { Elapsed } from '../ui/time.tsx';
+import { Check } from './check.tsx';
 
-function Check({ command, exitCode, durationMs, tail }: CheckResult): ReactNode {
-  const passed = exitCode === 0;
-  const ending = exitCode === null ? t('verify.killed') : t('verify.exit', { code: exitCode });
+function Verdict({ id, verdict }: { id: string; verdict: CurrentVerdict }): ReactNode {
+  const { standing, findings, checks, files, size, at } = verdict;
+  const icon = STANDING_ICONS[standing];
   return (
-    <li className="item stack">
-      <div className="line">
-        {passed ? (
-          <Icon name="check" tone="good" label={t('timeline.ok')} />
-        ) : (
-          <Icon name="close" tone="bad" />
-        )}
-        <code className="grow prose">{command}</code>
-        <span className="time">{factLine(!passed && ending, formatDuration(durationMs))}</span>
+    <>
+      <div className="verdict" data-tone={icon.tone}>
+        <Icon {...icon} />
+        <div className="grow">
+          <h2>{t(`verify.${standing}`)}</h2>
+          {standing !== 'failed' && <p>{t(`verify.${standing}Hint`)}</p>}
+          {findings.map((finding) => (
+            <p key={finding.problem}>{word(sayFinding(finding))}</p>
+          ))}
+        </div>
+        <span className="time">{formatMoment(at)}</span>
       </div>
-      {tail && <CodeBlock label={t('verify.output', { command })} text={tail} />}
-    </li>
+      {checks.length > 0 && (
+        <Section title={t(verdict.confined ? 'verify.checksConfined' : 'verify.checksUnconfined')}>
+          <ul className="group">
+            {checks.map((check, index) => (
+              // biome-ignore lint/suspicious/noArrayIndexKey: a task may give the same check twice
+              <Check key={`${at} ${index}`} id={id} index={index} check={check} />
+            ))}
+          </ul>
+        </Section>
+      )}
+      {files.length > 0 && (
+        <Section title={t('verify.files')}>
+          <ul className="group">
+            {files.map((file) => (
+              <li key={file.path} className="item line">
+                <FileName file={file} />
+              </li>
+            ))}
+            {size.files > files.length && (
+              <li className="item meta">{t('verify.moreFiles', { count: size.files - files.length })}</li>
+            )}
+          </ul>
+        </Section>
+      )}
+    </>
   );
 }
 
-export function Verify({ session: { id, verify } }: { session: SessionSnapshot }): ReactNode {
-  if (!verify)
-    return (
-      <Empty icon="shield" title={t('verify.none')} hint={t('verify.noneHint')}>
-        <code className="command">zcode-executor verify {id}</code>
-      </Empty>
-    );
+/** Starts a verify, follows it, and says why one gave no verdict. */
+function Controls({ session }: { session: SessionSnapshot }): ReactNode {
+  const { id, verify, verifying, dispatch, taskState } = session;
+  const [report, setReport] = useState<VerifyReport | null>(null);
+  const starting = useAction();
+  const stopping = useAction();
+  const refused = report?.outcome === 'judged' || verifying ? null : report;
+  const edits = refused?.outcome === 'uncleared' ? escapeStrings(refused.edits, escapeAllInvisible) : null;
+  const canStart = !dispatch && (!taskState || taskState === 'ready' || taskState === 'failed');
+  if (!canStart && !verifying) return null;
+
+  function start(): void {
+    starting.run(async () => setReport(await callHost('verify', { id, unreviewed: edits !== null })));
+  }
+
+  return (
+    <div className="stack verify-controls">
+      <ErrorNote message={starting.error ?? stopping.error} />
+      {refused && <p className="why">{word(refused.refusal)}</p>}
+      {edits && <DiffWell label={t('permission.unseenDiff')} files={unseenFiles(edits)} />}
+      <div className="actions">
+        <p className="line meta grow" role="status">
+          {verifying && <Icon name="spinner" tone="accent" />}
+          {verifying && <CheckInProgress check={verifying.check} />}
+        </p>
+        <span className="time">{verifying && <Elapsed since={verifying.startedAt} />}</span>
+        {verifying ? (
+          <Button onPress={() => stopping.run(() => callHost('cancel', { id }))}>{t('run.stop')}</Button>
+        ) : (
+          <Button
+            kind={edits ? 'danger' : verify?.ok ? 'plain' : 'primary'}
+            blocked={starting.busy}
+            onPress={start}
+          >
+            {t(edits ? 'verify.anyway' : verify ? 'verify.again' : 'verify.start')}
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+export function Verify({ session }: { session: SessionSnapshot }): ReactNode {
+  const { id, verify, verifying, dispatch } = session;
   return (
     <ScrollBox className="scroller" label={t('session.verify')}>
       <div className="page">
-        <div className="verdict" data-tone={verify.ok ? 'good' : 'bad'}>
-          <OutcomeIcon outcome={verify.ok ? 'done' : 'failed'} />
-          <div className="grow">
-            <h2>{t(verify.ok ? 'verify.passed' : 'verify.failed')}</h2>
-            {verify.ok && <p>{t('verify.passedHint')}</p>}
-            {verify.findings.map((finding) => (
-              <p key={sayFinding(finding).text}>{word(sayFinding(finding))}</p>
-            ))}
-          </div>
-          <span className="time">{formatMoment(verify.at)}</span>
-        </div>
-        {verify.checks.length > 0 && (
-          <Section title={t('verify.checks')}>
-            <ul className="group">
-              {verify.checks.map((check, index) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: a task may give the same check twice
-                <Check key={index} {...check} />
-              ))}
-            </ul>
-          </Section>
-        )}
-        {verify.files.length > 0 && (
-          <Section title={t('verify.files')}>
-            <ul className="group">
-              {verify.files.map((file) => (
-                <li key={file.path} className="item line">
-                  <code className="grow prose">{file.path}</code>
-                  {!file.inScope && (
-                    <span className="chip" data-tone="bad">
-                      {t('verify.outside')}
-                    </span>
-                  )}
-                  {file.status !== 'modified' && <span className="time">{t(`changes.${file.status}`)}</span>}
-                  <LineCounts {...file} />
-                </li>
-              ))}
-            </ul>
-          </Section>
+        <Controls session={session} />
+        {verify && <Verdict id={id} verdict={verify} />}
+        {!verify && !verifying && (
+          <Empty
+            icon="shield"
+            title={t('verify.none')}
+            hint={t(dispatch ? 'verify.afterTurn' : 'verify.noneHint')}
+          />
         )}
       </div>
     </ScrollBox>

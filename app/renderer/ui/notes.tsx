@@ -17,16 +17,14 @@ interface EmptyProps {
   icon: IconName;
   title: string;
   hint: string;
-  children?: ReactNode;
 }
 
-export function Empty({ icon, title, hint, children }: EmptyProps): ReactNode {
+export function Empty({ icon, title, hint }: EmptyProps): ReactNode {
   return (
     <div className="empty">
       <Icon name={icon} />
       <h2>{title}</h2>
       <p>{hint}</p>
-      {children}
     </div>
   );
 }

@@ -16,7 +16,7 @@ import { prune, remove } from './remove.ts';
 import { replacedFile } from './replaced-file.ts';
 import { cancel, resume, send, settleTickets } from './send.ts';
 import { discard, land, rework, run } from './tasks.ts';
-import { changes, checkOutput, diff, filePatch, recheck, rechecked, verify } from './verify.ts';
+import { checkOutput, diff, filePatch, recheck, rechecked, verify } from './verify.ts';
 import { wait } from './wait.ts';
 import { watch } from './watch.ts';
 
@@ -72,7 +72,6 @@ export const HANDLERS = {
   reply,
   replacedFile,
   settleTickets,
-  changes,
   verify,
   recheck,
   checkOutput,

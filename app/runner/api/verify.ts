@@ -45,16 +45,3 @@ export const diff: Handler<'diff'> = async (context, { id, sinceLast, patch: wit
 
 export const filePatch: Handler<'filePatch'> = async (context, { id, ...file }, caller) =>
   filePatchOf(context, context.sessions.get(id), { ...file, env: await context.envs.of(caller, id) });
-
-export const changes: Handler<'changes'> = async (context, { id }, caller) => {
-  const session = context.sessions.get(id);
-  const env = await context.envs.of(caller, id);
-  const { trees, files } = (await diffOf(context, session, { env })).listing;
-  const patched = [];
-  for (const file of files) {
-    const page =
-      trees && file.added !== null ? await filePatchOf(context, session, { ...file, env, trees }) : null;
-    patched.push({ ...file, patch: page?.next === null ? page.text : null });
-  }
-  return { files: patched };
-};

@@ -106,7 +106,7 @@ export class TimelineBuilder {
           ...position,
           kind: 'note',
           event: 'verify',
-          reason: null,
+          reason: say(event.result.ok ? 'verdict-was-pass' : 'verdict-was-fail'),
           detail: verbatim(event.result.problems.join(', ') || 'passed'),
         });
         return true;
