@@ -102,7 +102,7 @@ export interface SessionStatus extends SessionIdentity {
   worktreeGone: boolean;
 }
 
-/** Over all of a session's dispatches. Time and files count those that have ended. */
+/** Over all of a session's dispatches. Time counts those that have ended, and files are as last seen. */
 export interface SessionTotals {
   workedMs: number;
   tokens: number;

@@ -96,6 +96,6 @@ export const growth: Group = async function* () {
       timeOf(() => world.git(['--no-optional-locks', 'status', '--porcelain', '-uall'])),
     'send --wait': cli('send', 'ID', 'go', '--wait'),
     verify: cli('verify', 'ID'),
-    'diff (socket)': socket('changes', { id: '' }),
+    'diff (socket)': socket('diff', { id: '' }),
   });
 };

@@ -66,5 +66,5 @@ test('axe finds nothing in Recent, a session or Setup', async ({ app, world }) =
   await check('Timeline', 'bold');
   await check('Reply', 'bold');
   await check('Changes', 'export const answer = 42;');
-  await check('Verify', 'A check failed.');
+  await check('Verify', 'Verify again');
 });

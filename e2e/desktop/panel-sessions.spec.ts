@@ -151,7 +151,7 @@ test('a session shows its verdicts, whole reply, changes and verify result', asy
   await showTab(panel, 'Verify');
   await button(panel, 'Verify').click();
   await expect(panel.getByRole('tabpanel')).toContainText(
-    /A check failed.*exit 3.*54.*src\/app\.ts outside the scope/s,
+    /1 check failed.*exit 3.*54.*src\/app\.ts outside the scope/s,
   );
   await button(panel, 'Back').click();
   await expect(panel.getByRole('button', { name: /^Work.*Verify failed/ })).toBeVisible();

@@ -43,6 +43,11 @@ export const en = {
   'permission.replace': 'Replace a file',
   'permission.replaces': 'The file exists ({{size}}). All that it holds is replaced.',
   'permission.create': 'Write a new file',
+  'permission.network': 'Connect to a host',
+  'permission.allowHost': 'Allow this turn',
+  'permission.changes': 'Changed so far: {{paths}}',
+  'permission.noChanges': 'The agent has changed no file so far.',
+  'permission.changesUnknown': 'The changes so far could not be listed. Look at them',
 
   'stage.hard': 'Red line',
   'stage.no-allow-option': 'Cannot be allowed once',
@@ -53,6 +58,9 @@ export const en = {
   'stage.review-disabled': 'Review is off',
   'stage.gate-error': 'Gate error',
   'stage.question': 'Question',
+  'stage.confined': 'In the sandbox',
+  'stage.leaves-sandbox': 'Leaves the sandbox',
+  'stage.network': 'Network',
 
   'question.title_one': 'A question',
   'question.title_other': '{{count}} questions',
@@ -204,6 +212,7 @@ export const en = {
   'note.offpeak.settled': 'Ticket settled',
   'note.startplan.started': 'Start Plan turn started',
   'note.offpeak.unsettled': 'A ticket could not be given back',
+  'note.refused': 'The sandbox refused it',
 
   'changes.none': 'No changes',
   'changes.noneHint': 'The worktree is as it was when the session began.',
@@ -307,6 +316,9 @@ export const en = {
   'setup.quit': 'Quit',
   'setup.proxy': 'Proxy',
   'setup.noProxy': 'None',
+  'setup.sandbox': 'Sandbox',
+  'setup.sandboxOff':
+    'Switched off in config.json. The agent has your own access, and every command goes to review.',
 
   'steer.unsent': 'Steer not sent',
   'steer.unsentHint': 'The turn ended first. As a follow-up, this starts a new turn on plan quota.',
@@ -325,4 +337,7 @@ export const en = {
   'mode.executable': 'executable',
   'mode.link': 'symbolic link',
   'mode.submodule': 'submodule',
+
+  'sandbox.confined': 'Sandboxed',
+  'sandbox.off': 'No sandbox',
 };

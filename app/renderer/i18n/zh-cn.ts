@@ -43,6 +43,11 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'permission.replace': '覆盖文件',
   'permission.replaces': '该文件已存在（{{size}}），原有内容将被全部覆盖。',
   'permission.create': '新建文件',
+  'permission.network': '访问网络主机',
+  'permission.allowHost': '本轮允许',
+  'permission.changes': '目前已改动：{{paths}}',
+  'permission.noChanges': 'ZCode 目前还没有改动任何文件。',
+  'permission.changesUnknown': '无法列出目前的改动，点此查看',
 
   'stage.hard': '触及红线',
   'stage.no-allow-option': '无法单次允许',
@@ -53,6 +58,9 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'stage.review-disabled': '自动审查已关闭',
   'stage.gate-error': '闸门出错',
   'stage.question': '提问',
+  'stage.confined': '沙箱内运行',
+  'stage.leaves-sandbox': '离开沙箱',
+  'stage.network': '网络',
 
   'question.title_other': '{{count}} 个问题',
   'question.pickOne': '单选',
@@ -198,6 +206,7 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'note.offpeak.settled': '号已结算',
   'note.startplan.started': 'Start Plan 回合已开始',
   'note.offpeak.unsettled': '有一个号未能归还',
+  'note.refused': '被沙箱拒绝',
 
   'changes.none': '没有改动',
   'changes.noneHint': '工作树与会话开始时一致。',
@@ -297,6 +306,8 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'setup.quit': '退出',
   'setup.proxy': '代理',
   'setup.noProxy': '未使用',
+  'setup.sandbox': '沙箱',
+  'setup.sandboxOff': '已在 config.json 中关闭。ZCode 拥有与你相同的权限，每条命令都要经过审查。',
 
   'steer.unsent': '插话未发送',
   'steer.unsentHint': '回合已先结束。作为追加指令发送会开始新回合，并消耗套餐额度。',
@@ -315,4 +326,7 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'mode.executable': '可执行文件',
   'mode.link': '符号链接',
   'mode.submodule': '子模块',
+
+  'sandbox.confined': '沙箱内',
+  'sandbox.off': '无沙箱',
 };

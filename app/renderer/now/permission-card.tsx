@@ -1,6 +1,8 @@
 import { type ReactNode, useMemo } from 'react';
 import { escapeAllInvisible } from '../../contract/escape.ts';
 import type { PendingPermission } from '../../contract/requests.ts';
+import type { Opening } from '../../contract/sandbox.ts';
+import { sayList } from '../../contract/say-finding.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { describeInput, unseenFiles } from '../diff/call-input.ts';
 import { DiffWell } from '../diff/diff-well.tsx';
@@ -10,6 +12,7 @@ import { t, tWord, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
 import { escapeLines } from '../state/escape-strings.ts';
+import { openSession } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
@@ -17,11 +20,35 @@ import { ErrorNote } from '../ui/notes.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { Card, CardFoot } from './card.tsx';
 
-const ICONS = { command: 'terminal', edit: 'pencil', write: 'pencil', tool: 'tool' } as const;
+const ICONS = {
+  command: 'terminal',
+  edit: 'pencil',
+  write: 'pencil',
+  tool: 'tool',
+  network: 'globe',
+} as const;
 
 interface PermissionProps {
   session: SessionSnapshot;
   request: PendingPermission;
+}
+
+/** What an approval does outside the sandbox. A command may run anything that the agent has changed. */
+function Opens({ id, opening }: { id: string; opening: Opening }): ReactNode {
+  const changes = opening.kind === 'command' ? opening.changes : undefined;
+  return (
+    <div>
+      <p className="accepts">{word(opening.effect)}</p>
+      {changes?.length === 0 && <p className="meta">{t('permission.noChanges')}</p>}
+      {changes !== undefined && changes?.length !== 0 && (
+        <button type="button" className="link meta lead-on" onClick={() => openSession(id, 'changes')}>
+          {changes
+            ? t('permission.changes', { paths: word(sayList(changes)) })
+            : t('permission.changesUnknown')}
+        </button>
+      )}
+    </div>
+  );
 }
 
 function Decision({ session, request, settled }: PermissionProps & { settled: boolean }): ReactNode {
@@ -36,6 +63,7 @@ function Decision({ session, request, settled }: PermissionProps & { settled: bo
   return (
     <CardFoot error={action.error}>
       {unseen > 0 && <p className="accepts">{t('permission.unseen', { count: unseen })}</p>}
+      {request.opens && <Opens id={session.id} opening={request.opens} />}
       <div className="actions">
         <TextField
           label={t('permission.reason')}
@@ -52,7 +80,7 @@ function Decision({ session, request, settled }: PermissionProps & { settled: bo
             blocked={blocked}
             onPress={() => action.run(() => callHost('approve', target))}
           >
-            {t('permission.allow')}
+            {t(request.opens?.kind === 'host' ? 'permission.allowHost' : 'permission.allow')}
           </Button>
         )}
       </div>
@@ -80,16 +108,15 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
     [requestId, before],
   );
   const isRedLine = request.stage === 'hard';
+  const kind = request.opens?.kind === 'host' ? 'network' : input.kind;
   return (
     <Card
       cardId={request.requestId}
       session={session}
-      icon={isRedLine ? 'warning' : ICONS[input.kind]}
+      icon={isRedLine ? 'warning' : ICONS[kind]}
       tone={isRedLine ? 'bad' : undefined}
-      title={t(
-        replaced ? 'permission.replace' : isNewFile ? 'permission.create' : `permission.${input.kind}`,
-      )}
-      toolName={input.diff ? undefined : request.toolName}
+      title={t(replaced ? 'permission.replace' : isNewFile ? 'permission.create' : `permission.${kind}`)}
+      toolName={input.diff || kind === 'network' ? undefined : request.toolName}
       since={request.at}
     >
       {(settled) => (

@@ -34,6 +34,7 @@ export function WorkHead({ session, icon, aside }: WorkHeadProps): ReactNode {
           {factLine(
             baseName(session.repo),
             session.modelId,
+            session.sandbox === 'off' && t('sandbox.off'),
             session.dispatch?.funding === 'start-plan' && t('run.startPlan'),
             session.queue > 1 && t('run.queue', { count: session.queue - 1 }),
           )}

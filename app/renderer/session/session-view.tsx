@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { factLine, formatTokens } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
@@ -6,7 +6,7 @@ import { describeOutcome } from '../recent/session-list.tsx';
 import { callDesktop, sendFollowUp } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
 import { baseName, isLive, titleOf } from '../state/sessions.ts';
-import { closeSession, showTab } from '../state/store.ts';
+import { closeSession, showTab, usePanel } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
 import { useRecheck } from '../state/use-recheck.ts';
 import { useSession } from '../state/use-session.ts';
@@ -45,7 +45,7 @@ function Queued({ session: { queued } }: { session: SessionSnapshot }): ReactNod
 }
 
 function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
-  const [part, setPart] = useState<keyof typeof PARTS>('timeline');
+  const part = usePanel((state) => state.part);
   const followUp = useDraft(`follow-up:${session.id}`, '');
   useRecheck(session, 'always');
   const Part = PARTS[part];
@@ -55,13 +55,18 @@ function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
         <p className="line">
           <OutcomeIcon outcome={outcomeOf(session)} />
           <span className="grow clip">{describeOutcome(session)}</span>
-          <span className="time">{formatTokens(session.totals.tokens)}</span>
+          <span className="time">
+            {factLine(
+              session.sandbox && t(`sandbox.${session.sandbox}`),
+              formatTokens(session.totals.tokens),
+            )}
+          </span>
         </p>
         <Tabs
           label={t('session.views')}
           tabs={PART_ORDER.map((id) => ({ id, label: t(`session.${id}`) }))}
           selected={part}
-          onSelect={setPart}
+          onSelect={(next) => usePanel.setState({ part: next })}
         />
       </div>
       <TabPanel id={part}>

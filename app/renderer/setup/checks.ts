@@ -51,6 +51,13 @@ function proxy({ proxy }: DoctorReport): Finding {
   return { status: proxy.error ? 'warning' : 'ok', summary, details: [proxy.error] };
 }
 
+function sandbox({ sandbox }: DoctorReport): Finding {
+  if (sandbox.mode === null) return blockedBy('review');
+  if (!sandbox.ok) return failed(sandbox.error);
+  if (sandbox.mode === 'off') return { status: 'warning', summary: t('setup.sandboxOff') };
+  return { status: 'ok', summary: factLine(t('setup.reviewOn'), sandbox.mechanism) };
+}
+
 function review({ review }: DoctorReport): Finding {
   if (review.error) return failed(review.error);
   if (review.bypasses.length > 0)
@@ -81,6 +88,7 @@ export const CHECKS = [
   { title: TITLES.config, read: key },
   { title: TITLES.handshake, read: models },
   { title: 'setup.proxy', read: proxy },
+  { title: 'setup.sandbox', read: sandbox },
   { title: TITLES.review, read: review },
   { title: 'offpeak.title', read: offPeak },
 ] as const;

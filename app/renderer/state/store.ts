@@ -6,6 +6,7 @@ import type { Message } from '../../contract/message.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 
 export type Tab = 'now' | 'recent' | 'setup';
+export type Part = 'timeline' | 'reply' | 'changes' | 'verify';
 
 interface PanelState {
   desktop: DesktopState | null;
@@ -18,6 +19,8 @@ interface PanelState {
   /** Null until the host has said whether this is the first run. */
   tab: Tab | null;
   openedId: string | null;
+  /** Of the opened session. */
+  part: Part;
   /** Goes up with each change of view, after which every card is new to the eye. */
   jumps: number;
 }
@@ -32,12 +35,13 @@ export const usePanel = create<PanelState>()(
       history: 0,
       tab: null,
       openedId: null,
+      part: 'timeline',
       jumps: 0,
     }),
     {
       name: 'view',
       storage: createJSONStorage(() => sessionStorage),
-      partialize: ({ tab, openedId }) => ({ tab, openedId }),
+      partialize: ({ tab, openedId, part }) => ({ tab, openedId, part }),
     },
   ),
 );
@@ -64,11 +68,16 @@ export function showCard(cardId: string): void {
   document.getElementById(`card-${cardId}`)?.scrollIntoView({ block: 'nearest' });
 }
 
-export function openSession(id: string): void {
-  navigate({ openedId: id }, 'back');
+/** What had the focus before a session was opened. Its card may have gone since. */
+let opener: Element | null = null;
+
+export function openSession(id: string, part: Part = 'timeline'): void {
+  opener = document.activeElement;
+  navigate({ openedId: id, part }, 'back');
 }
 
 export function closeSession(): void {
   const { openedId, tab } = usePanel.getState();
-  navigate({ openedId: null }, `open-${openedId}`, `tab-${tab}`);
+  navigate({ openedId: null }, `open-${openedId}`, `card-${openedId}`, `tab-${tab}`);
+  if (opener instanceof HTMLElement && opener.isConnected) opener.focus();
 }

@@ -90,7 +90,7 @@ export const HostEvent = z.discriminatedUnion('type', [
   /** The one record that ends a dispatch. */
   event('result', { outcome: Outcome, reason: MessageSchema.nullable(), result: DispatchResult }),
   /** The worktree was looked at, and had changed. */
-  event('work', { work: Work }),
+  event('work', { work: Work, files: z.number().optional() }),
   /** It could not be looked at. */
   event('unseen', { reason: MessageSchema }),
   event('merged', { tree: ObjectId }),

@@ -60,7 +60,8 @@ function countDecision({ gate }: View['dispatch'], { stage, decision }: EventOf<
 function endDispatch(view: View, { result }: EventOf<'executor.result'>): void {
   const { totals } = view;
   if (result.startedAt) totals.workedMs += Date.parse(result.endedAt) - Date.parse(result.startedAt) || 0;
-  totals.files = [...new Set([...totals.files, ...result.summary.files])];
+  // A log from before trees can tell only the least that has changed.
+  if (!view.work) totals.files = Math.max(totals.files, result.summary.files.length);
   view.last = result;
   keepLatest(view.endedDispatches, result.dispatchId, KEPT_IDS);
   view.interruption = null;
@@ -137,6 +138,7 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       break;
     case 'executor.work':
       view.work = event.work;
+      view.totals.files = event.files ?? view.totals.files;
       view.isUnseen = false;
       break;
     case 'executor.unseen':

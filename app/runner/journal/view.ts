@@ -89,9 +89,7 @@ export const View = z.object({
   offeredSteer: nullAtFirst(Instruction),
   tools: list(ToolCall),
   todos: list(Todo),
-  totals: z
-    .object({ workedMs: count, tokens: count, callsEnded: count, files: list(z.string()) })
-    .prefault({}),
+  totals: z.object({ workedMs: count, tokens: count, callsEnded: count, files: count }).prefault({}),
   totalTokens: nullAtFirst(z.number()),
   unseenEdits: list(UnseenEdit),
   /** Every task snapshot (by hash, the latest last), task file and scope that it was given, and the latest checks. */

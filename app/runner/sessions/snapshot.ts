@@ -156,7 +156,7 @@ export function snapshotOf(session: Session): SessionSnapshot {
     staleReason: session.staleness?.reason ?? null,
     requests: requests.map(({ request, reported }) => ({ ...request, reported })),
     todos: view.todos,
-    totals: { ...view.totals, files: view.totals.files.length },
+    totals: { ...view.totals },
     unclearedEdits: new Set(view.unseenEdits.map(({ path }) => path)).size,
     totalTokens: current ? (current.startedAt && dispatch.tokens) || null : view.totalTokens,
     offpeak,

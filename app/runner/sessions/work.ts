@@ -17,7 +17,7 @@ import {
   treeBaselineOf,
   workSince,
 } from '../workspace/trees/baseline.ts';
-import { changedEntries, withEntries } from '../workspace/trees/compare.ts';
+import { changedEntries, compareTrees, withEntries } from '../workspace/trees/compare.ts';
 import { forgetGoneWorktrees, Leftovers } from '../workspace/trees/leftovers.ts';
 import { readable } from '../workspace/trees/raw-paths.ts';
 import { repositoryOf, Tracker } from '../workspace/trees/tracker.ts';
@@ -166,7 +166,8 @@ export class SessionWork {
           snapshot,
           [work.all, work.latest, work.beforehand].flatMap(Object.values),
         );
-        journal.record({ type: 'executor.work', work });
+        const files = (await compareTrees(repository, work.all)).length;
+        journal.record({ type: 'executor.work', work, files });
       }
       return { work, tracker, baseline };
     });
