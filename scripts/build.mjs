@@ -55,6 +55,8 @@ const targets = {
         emptyOutDir: true,
         license: { fileName: 'licenses.md' },
         modulePreload: { polyfill: false },
+        // The page is read from disk, not downloaded.
+        chunkSizeWarningLimit: 1000,
       },
     });
     mkdirSync(join(dist, 'licenses'), { recursive: true });

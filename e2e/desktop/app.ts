@@ -28,6 +28,13 @@ export function spawnApp(world: World, options: LaunchOptions = {}): Running {
   return running;
 }
 
+/** The inspector interrupts a busy main process, and may then lose the result. Only for calls that can be repeated. */
+function patiently<Result>(call: () => Promise<Result>): Promise<Result> {
+  return call().catch((error) =>
+    /garbage collected/.test(error.message) ? patiently(call) : Promise.reject(error),
+  );
+}
+
 /** The real desktop app, running in a world. */
 export class App {
   readonly electron: ElectronApplication;
@@ -51,7 +58,9 @@ export class App {
   }
 
   isPanelVisible(): Promise<boolean> {
-    return this.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible());
+    return patiently(() =>
+      this.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].isVisible()),
+    );
   }
 
   /** Resolves to the exit code. */
@@ -61,7 +70,7 @@ export class App {
 
   /** As macOS does when the running app is opened again. */
   async openPanel(): Promise<Page> {
-    await this.electron.evaluate(({ app }) => app.emit('activate'));
+    await patiently(() => this.electron.evaluate(({ app }) => app.emit('activate')));
     await until(() => this.isPanelVisible());
     return this.panel;
   }
