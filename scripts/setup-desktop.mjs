@@ -7,6 +7,7 @@ import { isOnPath, mustRun } from './lib/run.mjs';
 
 const DESKTOP = ['xvfb', 'dbus', 'openbox', 'trayer', 'dunst', 'xdotool', 'scrot', 'libglib2.0-bin'];
 const SANDBOX = ['bubblewrap', 'socat'];
+const GIT_FILTERS = ['git-lfs', 'git-crypt'];
 const FONTS = ['fonts-inter', 'fonts-noto-cjk'];
 const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
 
@@ -26,7 +27,7 @@ function aptGet(...args) {
 
 function installPackages() {
   // Debian 13 and Ubuntu 24.04 added `t64` to the names of some libraries.
-  const missing = [...DESKTOP, ...SANDBOX, ...FONTS, ...ELECTRON_LIBRARIES].filter(
+  const missing = [...DESKTOP, ...SANDBOX, ...GIT_FILTERS, ...FONTS, ...ELECTRON_LIBRARIES].filter(
     (name) => !isInstalled(name) && !isInstalled(`${name}t64`),
   );
   if (missing.length === 0) return;

@@ -120,6 +120,8 @@ export type WaitResult = {
   sessionId: string | null;
   taskState: TaskState | null;
   offpeak: OffPeakRecord | null;
+  /** Since this result, the work has been verified or merged, or its worktree removed. `status` tells which. */
+  overtaken?: true;
 } & WaitOutcome;
 
 export interface SendReceipt {

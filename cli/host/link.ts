@@ -49,8 +49,10 @@ export class HostLink {
     return this.persist(async (socket) => {
       const reply = callHost(socket, method, params, { env, ...options });
       if (!thenWait) return reply;
-      const [result, reserved] = await Promise.all([reply, this.connectIfRunning()]);
-      this.#reserved = reserved?.unref() ?? null;
+      // Let go of at once: after a refusal, it would keep this process from ending.
+      const reserving = this.connectIfRunning().then((next) => next?.unref() ?? null);
+      const [result, reserved] = await Promise.all([reply, reserving]);
+      this.#reserved = reserved;
       return result;
     }, attempts);
   }

@@ -1,11 +1,13 @@
 import type { Worded } from '../../app/contract/message.ts';
-import type { DispatchResult, TurnSummary, WaitResult } from '../../app/contract/results.ts';
+import type { TurnSummary, WaitResult } from '../../app/contract/results.ts';
 import { duration, lines, next, plural, quote } from './format.ts';
 import { offPeakLines } from './offpeak.ts';
 import { requestLines } from './request.ts';
 import { SANDBOX_MODES } from './sandbox.ts';
 import { taskResultLines } from './tasks.ts';
 import { reviewSteps } from './verify.ts';
+
+type Ended = Worded<Extract<WaitResult, { kind: 'last' }>>;
 
 const FILES_SHOWN = 30;
 
@@ -37,10 +39,11 @@ function summaryLines({ gate, files, bashCount, unclearedEdits }: TurnSummary): 
 
 function stepsAfter(
   id: string,
-  { outcome, errorCode, task }: Worded<DispatchResult>,
+  { outcome, errorCode, task, overtaken }: Ended,
   wasOffPeak: boolean,
   isTask: boolean,
 ): string[] {
+  if (overtaken) return next([`status ${id}`, 'see where the work stands now']);
   if (errorCode) return next(['doctor', 'check the set-up, then send again']);
   if (isTask) return next([`follow ${id}`, "for the task's verdict"]);
   if (outcome === 'done') return reviewSteps(id);
@@ -54,12 +57,7 @@ function stepsAfter(
   );
 }
 
-function endedLines(
-  id: string,
-  result: Worded<Extract<WaitResult, { kind: 'last' }>>,
-  offpeak: string[],
-  wasOffPeak: boolean,
-): string[] {
+function endedLines(id: string, result: Ended, offpeak: string[], wasOffPeak: boolean): string[] {
   const { startedAt, endedAt, outcome, reason, summary } = result;
   const took = startedAt ? ` (${duration(Date.parse(endedAt) - Date.parse(startedAt))})` : '';
   const headline = result.errorCode ? 'could not start' : (HEADLINES[outcome] ?? 'failed');

@@ -24,8 +24,10 @@ const quit: Handler<'quit'> = async ({ sessions, worktrees, stopHost }, { force 
   const busy = sessions.unfinished.filter((session) => session.isBusy).map(({ entry }) => entry.id);
   if (!force && (busy.length > 0 || worktrees.isHeld))
     throw new ExecutorError('busy', say('host-busy', { work: busy.join(', ') || 'a send' }));
+  // A verify is cancelled, and leaves nothing to resume.
+  const interrupted = busy.filter((id) => !sessions.get(id).verifying);
   await stopHost();
-  return { pid: process.pid, interrupted: busy };
+  return { pid: process.pid, interrupted };
 };
 
 const models: Handler<'models'> = async ({ envs, dataDir }, _params, caller) => {

@@ -1,4 +1,5 @@
-import { currentVerdictOf } from '../journal/standing.ts';
+import { existsSync } from 'node:fs';
+import { currentVerdictOf, isMerged } from '../journal/standing.ts';
 import type { Session } from '../sessions/session.ts';
 import { verifyTask } from '../tasks/verify-task.ts';
 import { checkOutputOf, diffOf, filePatchOf } from '../verify/diff.ts';
@@ -11,6 +12,11 @@ export async function rechecked({ sessions, envs }: ApiContext, id: string): Pro
   const session = sessions.get(id);
   await recheckSession(session, () => envs.of({}, id));
   return session;
+}
+
+export async function isOvertaken(context: ApiContext, id: string): Promise<boolean> {
+  const { view, verifying, entry } = await rechecked(context, id);
+  return view.verify !== null || verifying !== null || isMerged(view) || !existsSync(entry.cwd);
 }
 
 export const verify: Handler<'verify'> = async (context, { id, unreviewed = false }, caller) => {

@@ -15,6 +15,7 @@ import { resumeAfterCrash } from '../tasks/controls.ts';
 import { outcomeOf, withEvidence } from '../tasks/outcome.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { streamProgress } from './progress.ts';
+import { isOvertaken } from './verify.ts';
 
 const NO_TURN_DATA = { lastText: null, usage: null, startedAt: null, endedAt: null } as const;
 
@@ -182,5 +183,14 @@ export const wait: Handler<'wait'> = async (context, params, caller) => {
     if (!context.bareAnswerTargets.has(id)) context.bareAnswerTargets.set(id, outcome.requestId);
     session.requests.markReported(outcome.requestId);
   }
-  return { id, sessionId, taskState, ...outcome, offpeak: session.funding.offPeak };
+  const isOldNews = outcome.kind === 'last' && !params.dispatchId && taskState === null;
+  const overtaken = isOldNews && (await isOvertaken(context, id));
+  return {
+    id,
+    sessionId,
+    taskState,
+    ...outcome,
+    offpeak: session.funding.offPeak,
+    ...(overtaken && { overtaken }),
+  };
 };

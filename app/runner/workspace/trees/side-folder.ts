@@ -13,6 +13,7 @@ import { basename, delimiter, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { GitFolders } from '../../../shared/git-folder.ts';
 import type { Access, Confinement } from '../../base/confinement.ts';
+import { PRIVATE_FILE } from '../../store/files.ts';
 import type { Repository } from '../repository.ts';
 import { Git, type GitSetup } from '../run-git.ts';
 import { configFileOf, FILTER_GIT_DIR, type Settings } from './settings.ts';
@@ -165,6 +166,7 @@ async function copyIndex(source: string, target: string): Promise<boolean> {
   const stats = await fs.lstat(source).catch(() => null);
   if (!stats?.isFile()) return false;
   await fs.copyFile(source, target, constants.COPYFILE_FICLONE);
+  await fs.chmod(target, PRIVATE_FILE);
   const seconds = Math.floor(stats.mtimeMs / 1000);
   await fs.utimes(target, seconds, seconds);
   return true;
