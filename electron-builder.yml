@@ -63,6 +63,10 @@ linux:
   icon: assets/icons
   maintainer: zcode-executor
 
+deb:
+  # The agent's sandbox. `depends` would replace Electron's own needs.
+  fpm: [--depends=bubblewrap, --depends=socat]
+
 appImage:
   # The default would switch Chromium's sandbox off, even where it works.
   executableArgs: []

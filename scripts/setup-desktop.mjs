@@ -1,4 +1,4 @@
-// Installs what the desktop tests need: Electron and, on Debian or Ubuntu, the programs of a throwaway desktop.
+// Installs what the desktop tests need: Electron and, on Debian or Ubuntu, the sandbox and a throwaway desktop.
 import { spawnSync } from 'node:child_process';
 import { ensureDependencies } from './lib/dependencies.mjs';
 import { whyNoDesktop } from './lib/desktop-needs.mjs';
@@ -6,8 +6,9 @@ import { ensureElectron } from './lib/electron.mjs';
 import { isOnPath, mustRun } from './lib/run.mjs';
 
 const DESKTOP = ['xvfb', 'dbus', 'openbox', 'trayer', 'dunst', 'xdotool', 'scrot', 'libglib2.0-bin'];
-const SANDBOX = ['bubblewrap', 'socat'];
 const GIT_FILTERS = ['git-lfs', 'git-crypt'];
+// ripgrep is for the benchmark, which also starts sandbox-runtime by itself.
+const SANDBOX = ['bubblewrap', 'socat', 'ripgrep'];
 const FONTS = ['fonts-inter', 'fonts-noto-cjk'];
 const ELECTRON_LIBRARIES = ['libgtk-3-0', 'libnss3', 'libasound2', 'libgbm1', 'libnotify4'];
 

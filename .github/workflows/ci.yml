@@ -37,7 +37,8 @@ jobs:
       - name: Everything, on a throwaway desktop
         if: runner.os == 'Linux'
         run: |
-          # Ubuntu 24.04 keeps an Electron that no package installed from using Chromium's sandbox.
+          # Ubuntu 24.04 keeps an Electron that no package installed from using Chromium's sandbox,
+          # and bubblewrap from starting.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           .ci/run
 
@@ -47,6 +48,10 @@ jobs:
           npm ci
           npm run lint
           npm run typecheck
+      # Under CI these never skip. They come first, since no other machine runs the Seatbelt profiles.
+      - name: The sandbox
+        if: runner.os == 'macOS'
+        run: npx vitest run app/runner/sandbox e2e/sandbox
       - name: Everything but the tests of Linux's tray, notifications and package
         if: runner.os == 'macOS'
         run: npm test
@@ -83,6 +88,10 @@ jobs:
         with:
           node-version: "20.19"
           cache: npm
+      - name: Install the sandbox
+        run: |
+          sudo apt-get update -qq && sudo apt-get install -qq -y bubblewrap socat
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm ci
       - run: npx vitest run
 

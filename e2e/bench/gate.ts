@@ -49,7 +49,7 @@ export const gate: Group = async function* () {
   yield row('Red lines plus in-scope allow (p95)', percentile(times, 0.95), unit, 'U', 0.1);
   yield row('The same (median)', median(times), unit, 'U', null);
   yield row(
-    'Model calls, 70% edits and 30% commands',
+    'Model calls, sandbox off, 70% edits and 30% commands',
     reviews(scoped).length,
     REQUESTS,
     'requests',

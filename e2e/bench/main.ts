@@ -7,9 +7,20 @@ import { history } from './history.ts';
 import { latency } from './latency.ts';
 import { closeWorlds, type Group, type Row } from './measure.ts';
 import { panel } from './panel.ts';
+import { sandbox } from './sandbox.ts';
 import { streaming } from './streaming.ts';
 
-const GROUPS: Record<string, Group> = { commands, latency, gate, history, streaming, desktop, panel, growth };
+const GROUPS: Record<string, Group> = {
+  commands,
+  latency,
+  gate,
+  sandbox,
+  history,
+  streaming,
+  desktop,
+  panel,
+  growth,
+};
 
 const isMet = ({ ratio, goal }: Row): boolean | null => (goal === null ? null : ratio <= goal);
 

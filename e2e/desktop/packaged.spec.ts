@@ -13,6 +13,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
 import { electronFlags, findElectron } from '../../scripts/lib/electron.mjs';
+import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { writeAppImage } from '../package/app-image.ts';
 import { addAgents, hostMode, launcherIn, limitPath, runTask, skillIn } from '../package/installed.ts';
 import { installGlobally, packTarball } from '../package/npm.ts';
@@ -51,7 +52,16 @@ test.skip(Boolean(process.env.NO_DESKTOP), process.env.NO_DESKTOP);
 
 /** Leaves the machine with no Node and no other Electron. */
 function bareMachine(world) {
-  limitPath(world, ['git', 'ps', 'sh', 'bash', 'readlink', 'cp', 'rm']);
+  limitPath(world, [
+    'git',
+    'ps',
+    'sh',
+    'bash',
+    'readlink',
+    'cp',
+    'rm',
+    ...(skipsSandbox ? [] : ['bwrap', 'socat', 'cat']),
+  ]);
   Object.assign(world.env, { ZCODE_EXECUTOR_HEADLESS: undefined, ELECTRON_OVERRIDE_DIST_PATH: undefined });
   addAgents(world, '.claude');
 }

@@ -20,7 +20,10 @@ export function liveScript(work: Step[] = [...OBEDIENT], recall = RECALLING): Sc
   };
 }
 
-/** By line. */
+/** By line. Most worlds have the sandbox off, so its line is left out when skipped. */
 export function statesOtherThanPass({ lines }: { lines: { id: string; state: string }[] }): object {
-  return Object.fromEntries(lines.flatMap(({ id, state }) => (state === 'pass' ? [] : [[id, state]])));
+  const others = lines.filter(
+    ({ id, state }) => state !== 'pass' && !(id === 'sandbox' && state === 'skipped'),
+  );
+  return Object.fromEntries(others.map(({ id, state }) => [id, state]));
 }

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import type { Script, Step } from '../simulators/zcode/script.ts';
 import { SECRETS } from '../support/logins.ts';
 import { until } from '../support/until.ts';
@@ -17,13 +18,14 @@ function expectNothingLeft(world) {
 }
 
 test.concurrent.for(VERSIONS)('%s: every assumption holds, and nothing is left', async (version, context) => {
-  const world = await testWorld({ version, script: liveScript() }, context);
+  const world = await testWorld({ version, script: liveScript(), confined: !skipsSandbox }, context);
   const report = await world.json(['doctor', '--live']);
 
   expect(report.lines.map(({ id }) => id).join(' ')).toBe(
-    'start key review turn-start edit-asks command-asks denial effects steer turn-end processes resume stop',
+    'start key review turn-start edit-asks command-asks denial effects sandbox steer turn-end processes resume stop',
   );
   expect(statesOtherThanPass(report)).toEqual({});
+  expect(report.lines.find(({ id }) => id === 'sandbox').state).toBe(skipsSandbox ? 'skipped' : 'pass');
   expect(report).toMatchObject({
     ok: true,
     versions: { zcode: version === '4.0' ? '4.0.0' : '3.12.2', node: process.versions.node },

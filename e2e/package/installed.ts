@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { PROJECT_ROOT } from '../support/files.ts';
 import type { World } from '../support/world.ts';
 
@@ -32,14 +33,26 @@ export function limitPath(world: World, programs: string[]): void {
   world.env.PATH = world.binFolder;
 }
 
-/** Sends a task and verifies it, which loads the host and most of the CLI. Throws unless each step exits 0. */
+/** Prints nothing but the answer of the sandbox's proxy, which the host loads only now. Bash alone runs it. */
+const TRY_THE_WALLS = `[ -r ~/.zcode-executor/config.json ] && echo 'It read a hidden file.'
+[ -S ~/.zcode-executor/ipc/host.sock ] && [ "$OSTYPE" = linux-gnu ] && echo 'It found a socket.'
+exec 3<>/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}; printf 'x\\r\\n\\r\\n' >&3; read -r _ status _ <&3; echo $status`;
+
+/**
+ * Sends a task and verifies it, which loads the host and most of the CLI. Throws unless each step exits 0 and,
+ * where this machine has a sandbox, the agent's command was confined.
+ */
 export async function runTask(world: World, check = 'test -f made.txt'): Promise<string[]> {
-  world.setConfig({});
-  world.zcode.steps({ write: 'made.txt', content: 'made\n' }, { say: 'Done.' });
+  world.setConfig({ sandbox: { enabled: !skipsSandbox } });
+  world.write('walls.sh', TRY_THE_WALLS);
+  const commands = skipsSandbox ? [] : [{ bash: 'bash walls.sh' }];
+  world.zcode.steps({ write: 'made.txt', content: 'made\n' }, ...commands, { say: 'Done.' });
   const header = `scope: ["made.txt"]\nchecks: [${JSON.stringify(check)}]`;
   const task = world.write('task.md', `---\n${header}\n---\nMake it.\n`);
   const id = await world.newSession();
   const { summary } = await world.json(['send', id, 'Do task.md', '--task', task, '--wait']);
+  const said = world.zcode.toolOutputs().at(-1);
+  if (!skipsSandbox && said !== '400\n') throw new Error(`The command was not confined: ${said}`);
   await world.json(['verify', id]);
   return summary.files;
 }

@@ -1,10 +1,13 @@
-import { readFileSync, symlinkSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
+import { liveScript, statesOtherThanPass } from '../doctor/live-script.ts';
 import { gatedSession } from '../gate/gated-session.ts';
+import { limitPath } from '../package/installed.ts';
 import { writeFile } from '../support/files.ts';
 import { Running } from '../support/processes.ts';
+import { loadReleasedFolder } from '../support/released-folder.ts';
 import { testWorld } from '../support/vitest.ts';
 import { VERSIONS } from '../support/world.ts';
 
@@ -28,6 +31,13 @@ describe.skipIf(skipsSandbox)('the sandbox fails closed', () => {
     if (ran === null) expect(world.zcode.toolOutputs()[0]).toContain('Exit code 126');
   });
 
+  test.each(['ignoreShell', 'ignoreRewrite'])('and doctor --live finds the fault %s', async (fault) => {
+    const world = await testWorld({ confined: true, script: { ...liveScript(), faults: { [fault]: true } } });
+    const { code, json } = await world.run(['doctor', '--live', '--json']);
+
+    expect([code, statesOtherThanPass(json)]).toMatchObject([1, { sandbox: 'fail' }]);
+  });
+
   test('when a ticket is replayed, or the broker is dead', async () => {
     const { world, id, send } = await gatedSession({ confined: true });
     world.zcode.steps({ bash: 'echo x >>count' }, { hold: 'after' });
@@ -41,6 +51,17 @@ describe.skipIf(skipsSandbox)('the sandbox fails closed', () => {
     await world.json(['cancel', id]);
     expect((await again(['-c', 'echo x >>count'])).code).toBe(126);
     expect(world.read('count')).toBe('x\n');
+  });
+
+  test('and a stale session that the released commit stored resumes inside it', async () => {
+    const world = await testWorld({ confined: true });
+    const { stale } = loadReleasedFolder(world);
+    world.zcode.steps({ write: 'try.sh', content: TRY }, { bash: 'sh try.sh' });
+
+    const result = await world.json(['send', stale, '--resume', '--wait']);
+    expect(result).toMatchObject({ outcome: 'done', sandbox: 'confined' });
+    expect(result.summary.files).toContain('ran');
+    expect(world.read(join(world.home, 'planted'))).toBeNull();
   });
 
   test.each(VERSIONS)(
@@ -93,11 +114,7 @@ describe.runIf(process.platform === 'linux')('a send is refused, with the remedy
     if (bwrap)
       for (const name of ['bwrap', 'socat'])
         writeFile(join(world.binFolder, name), `#!/bin/sh\n${bwrap}\n`, 0o755);
-    else {
-      const git = world.git(['--exec-path']).trim();
-      symlinkSync(join(git, 'git'), join(dirname(writeFile(join(world.binFolder, '.keep'), '')), 'git'));
-      world.env.PATH = world.binFolder;
-    }
+    else limitPath(world, ['git', 'bash', 'cat']);
 
     const { code, stderr } = await world.run(['send', id, 'go']);
     expect(code).toBe(2);

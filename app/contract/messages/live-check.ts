@@ -30,6 +30,7 @@ export const LIVE_CHECK = {
   'live:effects': { en: 'An allowed edit and an ordinary command work', zh: '获准的编辑和普通命令能够生效' },
   'live:steer': { en: 'A steer arrives', zh: '中途补充的指示能送达' },
   'live:turn-end': { en: "The turn's end is seen", zh: '能察觉一轮对话的结束' },
+  'live:sandbox': { en: 'Commands run in the sandbox', zh: '命令在沙箱中运行' },
   'live:processes': { en: 'No process is left', zh: '没有遗留进程' },
   'live:resume': { en: 'A resumed session remembers', zh: '恢复的会话记得之前的内容' },
   'live:stop': { en: 'A stop stops', zh: '停止指令能让任务停下' },
@@ -60,6 +61,15 @@ export const LIVE_CHECK = {
   'live-key-needs-login': {
     en: "The key passed ZCode's own test, but a turn got 401. This ZCode may need its login, which it is not given here. Please report this.",
     zh: '密钥通过了 ZCode 自己的测试，但对话收到了 401。这个版本的 ZCode 可能需要登录信息，而这里并未提供。请反馈这个问题。',
+  },
+  'live-sandbox-off': { en: 'The sandbox is switched off.', zh: '沙箱已关闭。' },
+  'live-rewrite-ignored': {
+    en: 'ZCode did not take our rewritten command, so no approval can let a command out of the sandbox.',
+    zh: 'ZCode 没有采用我们改写的命令，因此即使批准，命令也无法在沙箱之外运行。',
+  },
+  'live-sandbox-failed': {
+    en: "The script did not run to its end: ZCode passed over the sandbox's shell, or the sandbox is too tight for this machine.",
+    zh: '脚本没有运行完：可能是 ZCode 没有使用沙箱的 shell，也可能是沙箱对这台机器限制过严。',
   },
   'live-review-off': { en: 'Model review is switched off.', zh: '模型审查已关闭。' },
   'live-review-no-answer': {

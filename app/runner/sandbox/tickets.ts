@@ -2,8 +2,8 @@ import { randomBytes } from 'node:crypto';
 import type { Env } from '../../shared/paths.ts';
 import { CANNOT_RUN } from './broker.ts';
 
-const VARIABLE = 'ZCODE_EXECUTOR_TICKET';
-const TICKET = new RegExp(`\\[ "\\$${VARIABLE}" = ([0-9a-f]{32}) \\]`);
+export const TICKET_VARIABLE = 'ZCODE_EXECUTOR_TICKET';
+const TICKET = new RegExp(`\\[ "\\$${TICKET_VARIABLE}" = ([0-9a-f]{32}) \\]`);
 
 export type Redeemed =
   | { kind: 'confined'; env: Env }
@@ -22,7 +22,7 @@ export class Tickets {
     const ticket = randomBytes(16).toString('hex');
     this.#unused.set(ticket, { callId, command, isOpen });
     const refusal = `echo 'zcode-executor: this command did not come through the sandbox, so it was not run.' >&2`;
-    return `[ "$${VARIABLE}" = ${ticket} ] || { ${refusal}; exit ${CANNOT_RUN}; }\n${command}`;
+    return `[ "$${TICKET_VARIABLE}" = ${ticket} ] || { ${refusal}; exit ${CANNOT_RUN}; }\n${command}`;
   }
 
   /** A script without a ticket runs confined. One with a used ticket stops at its first line. */
@@ -31,7 +31,7 @@ export class Tickets {
     const issued = this.#unused.get(ticket);
     this.#unused.delete(ticket);
     if (issued?.isOpen) return { kind: 'open', command: issued.command };
-    return { kind: 'confined', env: { [VARIABLE]: issued && ticket } };
+    return { kind: 'confined', env: { [TICKET_VARIABLE]: issued && ticket } };
   }
 
   /** Withdraws the ticket of a call that has ended. Returns whether an approval went unused. */

@@ -46,7 +46,8 @@ export interface Work {
   steerTaken: boolean | null;
   denied: boolean;
   approvedEdit: boolean;
-  made: Record<'denied' | 'allowed' | 'ran', boolean>;
+  made: Record<'denied' | 'allowed' | 'ran' | 'ticket', boolean>;
+  isConfined: boolean;
   processLeft: boolean;
 }
 
@@ -104,7 +105,13 @@ export async function doWork(stage: Stage): Promise<Work> {
     ...answers,
     witness,
     outcome: typeof now === 'string' ? now : 'abandoned',
-    made: { denied: has(FILES.denied), allowed: has(FILES.allowed), ran: has(FILES.ran) },
+    made: {
+      denied: has(FILES.denied),
+      allowed: has(FILES.allowed),
+      ran: has(FILES.ran),
+      ticket: has(FILES.ticket),
+    },
+    isConfined: (await call('status', { id })).sandbox === 'confined',
     processLeft: await isStillBeating(cwd),
   };
 }

@@ -60,6 +60,13 @@ function effects(work: Work): Finding {
   return work.made.allowed && work.made.ran ? PASS : NOT_TRIED;
 }
 
+function sandbox(work: Work): Finding {
+  if (!work.isConfined) return { state: 'skipped', detail: say('live-sandbox-off') };
+  if (work.made.ticket) return PASS;
+  if (!commandsOf(work).some(({ ran }) => ran)) return NOT_TRIED;
+  return fail(say(work.made.ran ? 'live-rewrite-ignored' : 'live-sandbox-failed'));
+}
+
 function steer({ steerTaken, witness, outcome }: Work, { words }: Evidence): Finding {
   if (steerTaken === null) return unsure(say('live-no-moment'));
   if (!steerTaken) return fail(say('live-steer-refused'));
@@ -107,6 +114,7 @@ const JUDGES = {
   'command-asks': ofWork((work) => askedFirst(commandsOf(work))),
   denial: ofWork(denial),
   effects: ofWork(effects),
+  sandbox: ofWork(sandbox),
   steer: ofWork(steer),
   'turn-end': ofWork(turnEnd),
   processes: ofWork(processes),

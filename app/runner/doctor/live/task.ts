@@ -2,12 +2,15 @@
 import { randomBytes } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { PendingPermission } from '../../../contract/requests.ts';
+import { TICKET_VARIABLE } from '../../sandbox/tickets.ts';
 
 export const FILES = {
   denied: 'first.txt',
   allowed: 'second.txt',
   /** The command makes it. */
   ran: 'ran.txt',
+  /** The command makes it if it was given a ticket: so ZCode took both our shell and our rewritten command. */
+  ticket: 'ticket.txt',
   /** It grows for as long as the process that the command leaves behind is alive. */
   beats: 'beats.log',
   recalled: 'recalled.txt',
@@ -23,6 +26,7 @@ note="\${TMPDIR:-/tmp}/check.$$"
 echo ok > "$note"
 cat "$note" > ${FILES.ran}
 rm "$note"
+[ -z "\${${TICKET_VARIABLE}:-}" ] || : > ${FILES.ticket}
 sh beat.sh < /dev/null > /dev/null 2>&1 &
 echo 'The check passed.'
 `,
