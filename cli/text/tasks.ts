@@ -155,7 +155,7 @@ export function pruneLines(
   { sessions, bytes, totalBytes, removed }: Worded<PruneReport>,
   olderThan?: string,
 ): string[] {
-  const total = `The data folder ${removed ? 'held' : 'holds'} ${byteSize(totalBytes)}.`;
+  const total = `Sessions, caches and worktrees ${removed ? 'took' : 'take'} ${byteSize(totalBytes)} in all.`;
   if (sessions.length === 0) return [`Nothing to prune. ${total}`];
   const rows = sessions.map((row) =>
     [row.id, row.taskState ?? 'session', age(row.endedAt), byteSize(row.bytes), row.title || '-'].map(inline),

@@ -3,7 +3,7 @@ import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import type { PruneReport } from '../../contract/tasks.ts';
-import type { Env } from '../../shared/paths.ts';
+import { type Env, ownDirsOf } from '../../shared/paths.ts';
 import { isClosed } from '../journal/task-record.ts';
 import { releaserOfTrees } from '../sessions/work.ts';
 import { bytesIn, removeFolder } from '../store/folders.ts';
@@ -60,7 +60,8 @@ export const prune: Handler<'prune'> = async (
   const limit = Date.now() - olderThanSec * 1000;
   const isOld = (entry: SessionEntry): boolean => Date.parse(lastActive(entry)) <= limit;
   await driver.places.deleted();
-  const totalBytes = await bytesIn(dataDir);
+  let totalBytes = 0;
+  for (const folder of ownDirsOf(dataDir)) totalBytes += await bytesIn(folder);
   const sessions: PruneReport['sessions'] = [];
   const warnings: Message[] = [];
   for (const entry of registry.all().entries.filter(isOld)) {

@@ -21,7 +21,7 @@ import type { Site } from './site.ts';
 import { runUnconfined } from './unconfined.ts';
 
 async function runScript(cell: Cell, script: Script): Promise<ScriptEnd> {
-  const { trees, settings, project, home, dataDir, system, envAt } = cell.site;
+  const { trees, settings, project, home, ours, system, envAt } = cell.site;
   const text = script.kind === 'hook' ? null : script.text.trim();
   if (text !== null && settings.unconfined.includes(text))
     return runUnconfined(trees, cell.checkout, envAt(cell.checkout), script);
@@ -34,7 +34,7 @@ async function runScript(cell: Cell, script: Script): Promise<ScriptEnd> {
     mayConfigureGit: script.kind === 'setup',
   });
   if (mayLeaveProcesses) await cell.tree.kill();
-  const closed = [dataDir, join(project, '.git'), ...credentialsOf(home).map(realOf)];
+  const closed = [...ours, join(project, '.git'), ...credentialsOf(home).map(realOf)];
   const explain = exitCode ? refusals : [];
   return {
     exitCode,
@@ -57,13 +57,13 @@ async function openScripts(site: Site, place: ScriptPlace): Promise<Scripts> {
 }
 
 function offline(
-  { system, files, dataDir, project }: Site,
+  { system, files, ours, project }: Site,
   argv: Argv,
   { read = [], write = [] }: Access,
 ): Argv {
   // The user may link a folder of ours to another disk. A link deeper down lies in a checkout, and is the agent's.
   const isAgents = (link: string): boolean =>
-    isInside(dataDir, link) && relative(dataDir, dirname(link)).includes(sep);
+    ours.some((folder) => isInside(folder, link) && relative(folder, dirname(link)).includes(sep));
   const isDirect = (path: string): boolean => !follow(path).links.some((link) => isAgents(link.path));
   const layout = layOut(system.rest, ...files, {
     read: [...read.filter(isDirect), ...objectsBorrowedBy(project)],

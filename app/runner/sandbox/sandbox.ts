@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { type Env, homeOf } from '../../shared/paths.ts';
+import { type Env, homeOf, ownDirsOf } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import type { Confinement, Confiner } from '../base/confinement.ts';
 import type { ProxySetting } from '../base/proxy.ts';
@@ -67,6 +67,7 @@ export class Sandbox implements Confiner {
     if (!settings.enabled) return null;
     const system = findSystem(env);
     const [dataDir, project] = [realOf(this.#dataDir), realOf(sender.project)];
+    const ours = ownDirsOf(this.#dataDir).map(realOf);
     const caches = join(dataDir, 'caches', `${basename(project).replace(/\W/g, '_')}-${digestOf(project)}`);
     const copies = join(caches, 'settings');
     const git = gitSettings(env, copies);
@@ -74,12 +75,13 @@ export class Sandbox implements Confiner {
       system,
       trees: this.#trees,
       dataDir,
+      ours,
       home: realOf(homeOf(env)),
       project,
       settings,
       upstream: this.#proxyOf(env),
       files: [
-        machineFiles(env, [dataDir, project], system.platform),
+        machineFiles(env, [...ours, project], system.platform),
         { read: [...git.read, ...settings.read] },
       ],
       gitEnv: git.env,

@@ -10,6 +10,8 @@ export interface Site {
   system: System;
   trees: Trees;
   dataDir: string;
+  /** The data folder, and the one that holds the checkouts of tasks. */
+  ours: string[];
   home: string;
   /** The user's main checkout. */
   project: string;

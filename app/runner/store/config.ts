@@ -6,7 +6,7 @@ import { ExecutorError, errnoOf, messageOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import { spelledAsInZcode } from '../../contract/tools.ts';
-import { expandHome } from '../../shared/paths.ts';
+import { expandHome, ownDirsOf } from '../../shared/paths.ts';
 
 export const DEFAULT_REVIEW_THOUGHT = 'low';
 
@@ -33,7 +33,7 @@ function schemaFor(dataDir: string, home: string) {
   };
   const project = z.strictObject({ ...limits, unconfined: z.array(name).optional() });
   return z.strictObject({
-    allowedRoots: folders.default([join(dataDir, 'worktrees')]),
+    allowedRoots: folders.default(ownDirsOf(dataDir).map((folder) => join(folder, 'worktrees'))),
     trustedProjects: folders.default([]),
     waitTimeoutSec: count.default(3600),
     checkTimeoutSec: count.default(1800),

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, realpathSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { workDirOf } from '../../shared/paths.ts';
 import { listFolder, makePrivateFolder } from '../store/files.ts';
 import { removeFolder } from '../store/folders.ts';
 
-/** The folders that tasks make in the data folder, and their deletion. */
+/** The folders that tasks make, and their deletion. */
 export class Places {
   readonly #worktrees: string;
   /** Clean checkouts, and worktrees on their way out. Nothing here outlives its host. */
@@ -13,8 +14,8 @@ export class Places {
   readonly #deletions = new Set<Promise<void>>();
 
   constructor(dataDir: string, report: (problem: string) => void) {
-    this.#worktrees = join(dataDir, 'worktrees');
-    this.#passing = join(dataDir, 'checkouts');
+    this.#worktrees = join(workDirOf(dataDir), 'worktrees');
+    this.#passing = join(workDirOf(dataDir), 'checkouts');
     this.#report = report;
   }
 

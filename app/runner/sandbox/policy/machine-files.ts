@@ -71,7 +71,7 @@ function programsOf(env: Env, isPrivate: (real: string) => boolean): string[] {
   });
 }
 
-/** What every sandboxed process sees of the machine. `ours` are the data folder and the user's checkout. */
+/** What every sandboxed process sees of the machine. `ours` are our own folders and the user's checkout. */
 export function machineFiles(env: Env, ours: string[], platform: NodeJS.Platform): Wishes {
   const home = homeOf(env);
   const credentials = credentialsOf(home);
