@@ -1,21 +1,21 @@
 import * as z from 'zod';
 import type { DoctorReport, HostInfo, ModelListing } from './doctor.ts';
+import { FundingKind } from './funding.ts';
 import type { LiveProgress, LiveResult } from './live-check.ts';
 import type { Message } from './message.ts';
 import type { OffPeakHealth, Quota } from './offpeak.ts';
 import { type AnswerReceipt, QuestionAnswer, type ReplacedFile } from './requests.ts';
 import type { Progress, SendReceipt, WaitResult } from './results.ts';
-import {
-  FundingKind,
-  type RowDetail,
-  type SessionEntry,
-  type SessionRow,
-  type SessionSnapshot,
-  type SessionStatus,
-  type TimelineEntry,
-  type TimelinePage,
-  type WatchEvent,
-  type WholeReply,
+import type {
+  RowDetail,
+  SessionEntry,
+  SessionRow,
+  SessionSnapshot,
+  SessionStatus,
+  TimelineEntry,
+  TimelinePage,
+  WatchEvent,
+  WholeReply,
 } from './sessions.ts';
 import { TASK_PARAMS, type TaskResults, type TaskState } from './tasks.ts';
 import { VERIFY_PARAMS, type VerifyPushes, type VerifyResults } from './verdict.ts';
@@ -71,6 +71,8 @@ export const PARAMS = {
   }),
   /** With `funding`, only a dispatch that is paid for in that way. */
   resume: session.extend({ funding: FundingKind.optional() }),
+  /** All that is interrupted in the repository that holds this folder; without one, in any. */
+  resumeAll: z.strictObject({ project: z.string().optional() }),
   wait: session.extend({
     /** More sessions. The call returns for the first that has an outcome. */
     others: z.array(z.string()).optional(),
@@ -120,6 +122,8 @@ export interface Results extends VerifyResults, TaskResults {
   remove: { id: string; sessionId: string | null; removed: true; cwd: string; wasTask: boolean };
   send: SendReceipt;
   resume: SendReceipt;
+  /** `warnings` say why each of `refused` stays interrupted. */
+  resumeAll: { resumed: string[]; refused: string[]; warnings: Message[] };
   wait: WaitResult;
   /** Returns when the dispatches have ended. `cancelled` counts them. */
   cancel: {

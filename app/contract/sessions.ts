@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { FundingKind } from './funding.ts';
 import type { Message } from './message.ts';
 import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
@@ -41,9 +42,6 @@ export type Phase = 'idle' | 'running' | 'pending' | 'exited' | 'stale';
 export type DispatchState =
   'queued' | 'waiting-for-ticket' | 'starting' | 'running' | 'needs-person' | 'settling' | 'ended';
 
-export const FundingKind = z.enum(['plan', 'offpeak', 'start-plan']);
-export type FundingKind = z.infer<typeof FundingKind>;
-
 export const Todo = z.object({
   content: z.string(),
   status: z.enum(['pending', 'in_progress', 'completed']),
@@ -70,6 +68,8 @@ export interface SessionRow extends SessionIdentity {
   updatedAt: string;
   /** The tool of the oldest pending request, or `question`. */
   pendingTool: string | null;
+  /** Its phase is `running`, but no turn runs until its off-peak ticket is called. */
+  waitsForTicket: boolean;
 }
 
 export interface SessionStatus extends SessionIdentity {

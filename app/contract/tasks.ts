@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FundingKind } from './funding.ts';
 import type { Message } from './message.ts';
 import { MessageSchema } from './message-schema.ts';
 
@@ -91,6 +92,9 @@ const TaskSummary = z.object({
   size: WorkSize.nullable(),
   /** What `land` uses unless it is given another. */
   commitMessage: z.string(),
+  /** Of all its turns so far, and who paid for them. */
+  tokens: z.number(),
+  paidBy: z.array(FundingKind),
   createdAt: z.string(),
   /** When it entered this state. */
   since: z.string(),
@@ -152,7 +156,7 @@ const rounds = {
   /** For each turn. */
   timeoutSec: count.optional(),
   /** Who pays. A rework keeps the task's choice unless it is given one. */
-  funding: z.enum(['plan', 'offpeak', 'start-plan']).optional(),
+  funding: FundingKind.optional(),
 };
 
 export const TASK_PARAMS = {
@@ -162,6 +166,8 @@ export const TASK_PARAMS = {
     cwd: z.string(),
     task: source,
     base: z.string().optional(),
+    /** The task whose verified tree it starts from. */
+    after: id.optional(),
     title: z.string().optional(),
     tier: z.string().optional(),
     thought: z.string().optional(),

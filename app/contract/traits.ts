@@ -31,6 +31,7 @@ export const TRAITS = {
   land: { needsEnv: true, repeatable: true, panel: true, agent: false },
   discard: { needsEnv: true, repeatable: true, panel: true, agent: false },
   prune: { needsEnv: true, repeatable: true, panel: true, agent: false },
+  resumeAll: { needsEnv: true, repeatable: true, panel: true, agent: false },
   resume: { needsEnv: true, repeatable: true, panel: true, agent: false },
   wait: { needsEnv: true, repeatable: true, panel: false, agent: false },
   cancel: { needsEnv: true, repeatable: true, panel: true, agent: false },

@@ -19,6 +19,7 @@ import { Trees } from './sandbox/trees.ts';
 import { CallerEnvs } from './sessions/caller-envs.ts';
 import type { Runtime } from './sessions/runtime.ts';
 import { Sessions } from './sessions/sessions.ts';
+import { WaitingList } from './sessions/waiting-list.ts';
 import { WorktreeLocks } from './sessions/worktree-locks.ts';
 import { PRIVATE_FILE } from './store/files.ts';
 import { Registry } from './store/registry.ts';
@@ -65,6 +66,7 @@ export class Runner {
       launcher: new Launcher(trees, secrets, tap),
       sandbox: new Sandbox(dataDir, trees, proxySettingOf),
       offPeak: openOffPeakDesk(dataDir),
+      waitingList: new WaitingList(),
       envs: new CallerEnvs(),
       worktrees: new WorktreeLocks(),
       stopping: this.#stopping.signal,

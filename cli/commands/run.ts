@@ -21,6 +21,10 @@ const ROUND_FLAGS = {
   ...TURN_FLAGS,
   wait: { help: 'wait until the task is ready, has failed or needs a person' },
   ...FUNDING_FLAGS,
+  offpeak: {
+    ...FUNDING_FLAGS.offpeak,
+    help: 'run for free on an off-peak ticket, and wait for the allowance if it is spent',
+  },
 } as const satisfies FlagGroup;
 
 type RoundParams = Pick<Params<'run'>, 'callId' | 'rounds' | 'timeoutSec' | 'funding'>;
@@ -60,23 +64,29 @@ export const run = defineCommand({
   args: { '<file>': 'the task file, or - to read it from stdin' },
   flags: {
     base: { value: 'branch', help: 'the branch to start from and land on (default: the current one)' },
+    after: { value: 'id', help: "start from that task's verified work once it is ready, and land after it" },
     ...ROUND_FLAGS,
     ...SESSION_FLAGS,
   },
-  examples: ['run T-12.md --wait', 'run - --wait --panel --tier strong < task.md', 'run T-13.md --offpeak'],
+  examples: [
+    'run T-12.md --wait',
+    'run - --wait --panel --tier strong < task.md',
+    'run T-13.md --offpeak --after x_1a2b3c4d',
+  ],
   exitCodes: TASK_EXIT_CODES,
   method: 'run',
   async run(invocation) {
     const { args, flags, host } = invocation;
     const { params, warnings } = sessionParamsOf(flags);
     const task = await sourceOf(args[0] ?? '');
-    const place = { cwd: process.cwd(), base: flags.base };
+    const place = { cwd: process.cwd(), base: flags.base, after: flags.after };
     const receipt = await host.call(
       'run',
       { ...params, ...roundParamsOf(flags), ...place, task },
       { thenWait: flags.wait },
     );
-    const headline = `Started task ${receipt.id} on ${receipt.base}, in ${receipt.cwd}`;
+    const verb = receipt.taskState === 'waiting' ? 'Queued' : 'Started';
+    const headline = `${verb} task ${receipt.id} on ${receipt.base}, in ${receipt.cwd}`;
     return report(invocation, { ...receipt, warnings: [...receipt.warnings, ...warnings] }, headline);
   },
 });

@@ -21,6 +21,7 @@ import {
 } from './format.ts';
 import { modelNews, modelText } from './model.ts';
 import { offPeakLines, ticketProgress } from './offpeak.ts';
+import { openWorkLines } from './open-work.ts';
 import { staleSteps } from './result.ts';
 import { SANDBOX_MODES } from './sandbox.ts';
 import { progressText, taskSteps } from './tasks.ts';
@@ -29,25 +30,26 @@ import { mergeStep, reviewSteps, reworkStep } from './verify.ts';
 const REMARK_CHARS = 100;
 
 const STATES: Partial<Record<DispatchState, string>> = {
-  'waiting-for-ticket': 'waiting for an off-peak ticket',
+  'waiting-for-ticket': 'for an off-peak ticket',
   starting: 'starting ZCode',
   settling: 'finishing',
 };
 
-function stateOf({ taskState, phase }: Worded<SessionRow>): string {
-  if (!taskState) return phase;
+function stateOf({ taskState, phase, waitsForTicket }: Worded<SessionRow>): string {
+  if (!taskState) return waitsForTicket ? 'waiting' : phase;
   return phase === 'stale' || phase === 'pending' ? `${taskState} (${phase})` : taskState;
 }
 
-function remarkOn({ pendingTool, taskDetail }: Worded<SessionRow>): string {
+function remarkOn({ pendingTool, taskDetail, waitsForTicket }: Worded<SessionRow>): string {
   if (pendingTool) return `pending: ${pendingTool}`;
-  const text = taskDetail ? progressText(taskDetail) : '';
+  const text = taskDetail ? progressText(taskDetail) : waitsForTicket ? 'for an off-peak ticket' : '';
   return text.length > REMARK_CHARS ? `${text.slice(0, REMARK_CHARS)}…` : text;
 }
 
 export function listLines(sessions: Worded<SessionRow>[], onlyOpen = false): string[] {
   if (sessions.length === 0)
     return [onlyOpen ? 'No open work.' : 'No sessions.', ...next(['run <task file> --wait', 'start a task'])];
+  if (onlyOpen) return openWorkLines(sessions);
   const rows = sessions.map((row) => {
     const size = row.taskDetail?.size;
     return [
@@ -130,11 +132,21 @@ function stepsFor({
   return next([`send ${id} "<message>" --task <file>`, 'give it work']);
 }
 
+/** For scripts, work that only waits is in the phase `running`. A person is told that it waits. */
+function phaseText(
+  { phase, taskState }: Pick<SessionStatus, 'phase' | 'taskState'>,
+  state?: DispatchState,
+): string {
+  return phase === 'running' && (taskState === 'waiting' || state === 'waiting-for-ticket')
+    ? 'waiting'
+    : phase;
+}
+
 export function statusLines(status: Worded<SessionStatus>): string[] {
   const { current, last, phase, tools, taskDetail: task } = status;
   const detail = phase === 'running' && current && STATES[current.state];
   return lines(
-    `Session ${status.id}: ${phase}${detail ? ` (${detail})` : ''}`,
+    `Session ${status.id}: ${phaseText(status, current?.state)}${detail ? ` (${detail})` : ''}`,
     task && withReason(`State: ${task.state}`, progressText(task)),
     task && `Base: ${task.base}, in ${status.repo}`,
     status.staleReason ? quote(status.staleReason) : null,
@@ -165,7 +177,7 @@ function activityOf(session: Worded<SessionSnapshot>): string {
   const { pendingDetail: pending, activeTool, offpeak } = session;
   if (pending)
     return pending.kind === 'permission' ? toolCall(pending) : `asks: ${pending.questionTexts.join(' / ')}`;
-  if (session.taskDetail && !session.dispatch && !session.staleReason)
+  if (session.taskDetail && (!session.dispatch || session.taskState === 'waiting') && !session.staleReason)
     return withReason(session.taskDetail.state, progressText(session.taskDetail));
   if (session.phase !== 'running') return session.staleReason ?? session.lastOutcome ?? '';
   if (session.offpeakQueue && offpeak) return `off-peak ${ticketProgress(offpeak)}`;
@@ -175,7 +187,12 @@ function activityOf(session: Worded<SessionSnapshot>): string {
 }
 
 export function watchLine(session: Worded<SessionSnapshot>): string {
-  return [session.id, session.phase.padEnd(7), session.title || '-', activityOf(session)]
+  return [
+    session.id,
+    phaseText(session, session.dispatch?.state).padEnd(7),
+    session.title || '-',
+    activityOf(session),
+  ]
     .join('  ')
     .trimEnd();
 }

@@ -131,6 +131,11 @@ function headlineOf(id: string, { taskDetail: task, verify, rounds }: Worded<Tas
 export function taskResultLines(id: string, result: Worded<TaskOutcome>): string[] {
   const { taskDetail: task, verify, diff, last } = result;
   if (task.state === 'landed') return landedLines(id, task);
+  if (task.state === 'waiting')
+    return lines(
+      `Task ${id} still waits ${waitText(task.waitsFor)}`,
+      next([`follow ${task.after}`, 'see what that one needs; this one then goes on by itself']),
+    );
   const failure = task.state === 'failed' ? task.failure : null;
   const showsVerdict = verify && (!failure || failure.cause === 'verdict');
   const reply = (last?.lastMessageText ?? last?.lastText)?.trim() ?? '';

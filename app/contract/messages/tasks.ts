@@ -144,6 +144,43 @@ export const TASKS = {
   },
   'diff-not-read': { en: 'The diff could not be read. {cause}', zh: '无法读取差异。{cause}' },
   'not-pruned': { en: '{id} was not removed. {cause}', zh: '{id} 未被删除。{cause}' },
+  'after-other-repository': {
+    en: 'Task {id} belongs to another repository, {checkout}. A task can only follow one of its own.',
+    zh: '任务 {id} 属于另一个仓库（{checkout}）。任务只能接在同一仓库的任务之后。',
+  },
+  'after-other-base': {
+    en: 'Task {id} lands on {base}, and so must a task that follows it.',
+    cli: 'Leave out --base.',
+    zh: '任务 {id} 将合入 {base}，接在它之后的任务也必须如此。',
+  },
+  'predecessor-failed': {
+    en: '{id} has failed, and must be reworked or discarded first.',
+    zh: '{id} 已失败，需要先返工或丢弃。',
+  },
+  'predecessor-interrupted': {
+    en: '{id} was interrupted, and must be resumed first.',
+    zh: '{id} 被中断了，需要先继续它。',
+  },
+  'predecessor-gone': {
+    en: 'It was to follow {after}, which was discarded or removed. A rework starts it from {base}, without that work.',
+    zh: '它原本要接在 {after} 之后，但该任务已被丢弃或删除。返工会让它从 {base} 开始，不包含那部分改动。',
+  },
+  'predecessor-not-landed': {
+    en: '{after}, which this task was built on, did not land on {base}. Only its own changes were merged and checked.',
+    zh: '这个任务所基于的 {after} 没有合入 {base}。被合并和检查的只有它自己的改动。',
+  },
+  'lands-after': {
+    en: 'Task {id} builds on {after}, which has to land first.',
+    cli: 'See `zcode-executor follow {after}`.',
+    zh: '任务 {id} 基于 {after}，需要先合入后者。',
+  },
+  'project-not-a-folder': {
+    en: '{project} is not a folder.',
+    cli: 'Give --project the path of a checkout.',
+    zh: '{project} 不是文件夹。',
+  },
+  'not-resumed': { en: '{id} was not resumed. {cause}', zh: '{id} 未能继续。{cause}' },
+  'step-follow': { en: 'Waiting for the task that it follows', zh: '等待前置任务' },
   'step-clone': { en: 'Making the worktree', zh: '创建工作树' },
   'step-merge': { en: 'Merging the base in', zh: '并入基准分支' },
   'step-set-up': { en: 'Setting up', zh: '运行准备命令' },

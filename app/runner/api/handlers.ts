@@ -14,7 +14,7 @@ import { doctorOffPeak, quota } from './offpeak.ts';
 import { create, recent } from './registry.ts';
 import { prune, remove } from './remove.ts';
 import { replacedFile } from './replaced-file.ts';
-import { cancel, resume, send, settleTickets } from './send.ts';
+import { cancel, resume, resumeAll, send, settleTickets } from './send.ts';
 import { discard, land, rework, run } from './tasks.ts';
 import { checkOutput, diff, filePatch, recheck, rechecked, verify } from './verify.ts';
 import { wait } from './wait.ts';
@@ -60,6 +60,7 @@ export const HANDLERS = {
   prune,
   send,
   resume,
+  resumeAll,
   wait,
   cancel,
   approve,

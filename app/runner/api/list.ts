@@ -34,7 +34,7 @@ export async function holdsOpenWork(
   }
 }
 
-function matcherOf(project: string, path: string | undefined): (entry: SessionEntry) => boolean {
+export function matcherOf(project: string, path: string | undefined): (entry: SessionEntry) => boolean {
   const folder = path === undefined ? null : realFolder(path);
   const checkout = folder === null ? null : findCheckout(folder, {});
   const roots = [folder, checkout?.topLevel, checkout?.repoRoot].filter((root) => typeof root === 'string');
@@ -56,7 +56,8 @@ function rowOf(entry: SessionEntry, session: Session | undefined): SessionRow {
   } as const;
   const identity = session ? identityOf(session) : { id, sessionId, cwd, repo: repoOf(entry), ...quiet };
   const updatedAt = identity.taskDetail?.since ?? lastActive(entry);
-  return { ...identity, title, lastOutcome, tier, pendingTool, createdAt, updatedAt };
+  const waitsForTicket = session?.queue[0]?.state === 'waiting-for-ticket';
+  return { ...identity, title, lastOutcome, tier, pendingTool, waitsForTicket, createdAt, updatedAt };
 }
 
 /** Reads the run folders of open tasks alone. Any other session that is not in memory is in a quiet phase. */

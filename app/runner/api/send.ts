@@ -1,9 +1,14 @@
+import { ExecutorError, saidOf } from '../../contract/errors.ts';
+import type { Message } from '../../contract/message.ts';
 import type { SendReceipt } from '../../contract/results.ts';
+import { say } from '../../contract/say.ts';
 import * as admission from '../sessions/admission.ts';
 import type { Session } from '../sessions/session.ts';
 import { taskFieldsOf } from '../sessions/task-detail.ts';
+import { realFolder } from '../store/folders.ts';
 import * as tasks from '../tasks/controls.ts';
 import type { Handler } from './context.ts';
+import { matcherOf } from './list.ts';
 
 function withTaskState(session: Session, receipt: SendReceipt): SendReceipt {
   return { ...receipt, taskState: taskFieldsOf(session).taskState ?? undefined };
@@ -24,6 +29,30 @@ export const resume: Handler<'resume'> = async (context, { id, funding }, caller
     session,
     await (session.view.task ? tasks : admission).resume(context, session, env, funding),
   );
+};
+
+/** In the order in which they were made, so that each follows the task that it waits for. */
+export const resumeAll: Handler<'resumeAll'> = async (context, { project }, caller) => {
+  if (project !== undefined && realFolder(project) === null)
+    throw new ExecutorError('usage', say('project-not-a-folder', { project }));
+  const { entries } = context.registry.all();
+  const unfinished = new Set(context.sessions.unfinished.map(({ entry }) => entry.id));
+  const candidates = entries
+    .filter(({ id, task }) => unfinished.has(id) || (task && !task.closed))
+    .filter(matcherOf('', project));
+  const outcome = { resumed: [] as string[], refused: [] as string[], warnings: [] as Message[] };
+  for (const { id } of candidates) {
+    try {
+      if (!context.sessions.get(id).staleness) continue;
+      await resume(context, { id }, { ...caller, push: async () => {} });
+      outcome.resumed.push(id);
+    } catch (error) {
+      context.stopping.throwIfAborted();
+      outcome.refused.push(id);
+      outcome.warnings.push(say('not-resumed', { id, cause: saidOf(error) }));
+    }
+  }
+  return outcome;
 };
 
 export const cancel: Handler<'cancel'> = async (context, { id }, caller) => {

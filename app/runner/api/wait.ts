@@ -12,7 +12,7 @@ import type { DispatchStatus } from '../sessions/dispatch.ts';
 import type { Session } from '../sessions/session.ts';
 import { taskFieldsOf } from '../sessions/task-detail.ts';
 import { resumeAfterCrash } from '../tasks/controls.ts';
-import { outcomeOf, withEvidence } from '../tasks/outcome.ts';
+import { isHeldUp, outcomeOf, withEvidence } from '../tasks/outcome.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { streamProgress } from './progress.ts';
 import { isOvertaken } from './verify.ts';
@@ -101,6 +101,7 @@ function follow(
       if (result) return result;
       if (session.staleness) return interrupted(followed, session.staleness.reason);
       if (isTask && !isUnderWay(session.view.task) && !session.isUnfinished) return outcomeOf(session);
+      if (isTask && isHeldUp(session)) return outcomeOf(session);
       // A request of a dispatch that is ahead in the queue holds this one up just the same.
       const request = pickRequest();
       return request && { ...request, pendingCount: session.requests.count };

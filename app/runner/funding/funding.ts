@@ -57,8 +57,6 @@ export interface Claimant {
 export interface Strategy {
   /** The code of its refusals. Null if it needs nothing but the session's own provider. */
   readonly refusalCode: ErrorCode | null;
-  /** Throws if it could not pay for this sender's turn. Spends nothing. */
-  check(sender: Sender): Promise<unknown>;
   /** Called once nothing else could refuse the send. */
   admit(claimant: Claimant, sender: Sender): Promise<Admission>;
 }

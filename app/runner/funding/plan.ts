@@ -21,6 +21,5 @@ export const PLAN_FUNDING: Funding = { ownTurnOnly: false, keepsRequests: false,
 /** The session's own provider pays, and there is nothing to arrange. */
 export const PLAN: Strategy = {
   refusalCode: null,
-  check: async () => {},
   admit: async () => ({ payment: { kind: 'plan' }, receipt: {} }),
 };

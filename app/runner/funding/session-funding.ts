@@ -1,23 +1,34 @@
 import { ExecutorError } from '../../contract/errors.ts';
+import type { FundingKind } from '../../contract/funding.ts';
 import type { Message } from '../../contract/message.ts';
 import type { OffPeakRecord } from '../../contract/offpeak.ts';
 import type { SendReceipt } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
-import type { FundingKind } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
+import type { Secrets } from '../base/secrets.ts';
 import type { Admission, Claimant, Funding, Payment, Sender, Strategy } from './funding.ts';
 import type { FundingPort } from './funding-port.ts';
 import { OffPeakFunding } from './offpeak/funding.ts';
 import type { OffPeakDesk } from './offpeak/offpeak-desk.ts';
 import { offPeakOf, settleLeftovers } from './offpeak/session-ledger.ts';
-import { offPeakStrategy } from './offpeak/strategy.ts';
+import { offPeakStrategy, requireOffPeak } from './offpeak/strategy.ts';
 import { PLAN, PLAN_FUNDING } from './plan.ts';
-import { startPlanFunding, startPlanStrategy } from './start-plan.ts';
+import { startPlanAccess, startPlanFunding, startPlanStrategy } from './start-plan.ts';
 
 /** What a send's receipt says of its payment. */
 export function receiptOf(payment: Payment, resumed?: true): Partial<SendReceipt> {
   if (payment.kind === 'offpeak') return { offpeak: { offPeakId: payment.offPeakId, resumed } };
   return payment.kind === 'start-plan' && !resumed ? { startPlan: { providerId: payment.providerId } } : {};
+}
+
+/** Throws if this sender's turns could not be paid for in this way. Spends nothing. */
+export async function checkPayment(
+  kind: FundingKind,
+  secrets: Secrets,
+  senderOf: () => Promise<Sender>,
+): Promise<void> {
+  if (kind === 'offpeak') await requireOffPeak(secrets, await senderOf());
+  if (kind === 'start-plan') await startPlanAccess(secrets, await senderOf());
 }
 
 /** A session's one door to the ways of paying, so that nothing above it has to tell them apart. */
@@ -63,11 +74,6 @@ export class SessionFunding {
     const { refusalCode } = this.#strategies[kind];
     const isLoggedOut = error instanceof ExecutorError && error.code === 'no-provider';
     return refusalCode && isLoggedOut ? new ExecutorError(refusalCode, error.said) : error;
-  }
-
-  /** Throws if the payment could not be made. Spends nothing. */
-  async check(kind: FundingKind, sender: Sender): Promise<void> {
-    await this.#strategies[kind].check(sender);
   }
 
   async admit(kind: FundingKind, claimant: Claimant, sender: Sender): Promise<Admission> {

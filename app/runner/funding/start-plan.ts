@@ -24,7 +24,7 @@ function refusal(message: Message): ExecutorError {
   return new ExecutorError('start-plan-refused', message);
 }
 
-async function startPlanAccess(secrets: Secrets, { env, access }: Sender): Promise<StartPlanAccess> {
+export async function startPlanAccess(secrets: Secrets, { env, access }: Sender): Promise<StartPlanAccess> {
   const { startPlanFamily, jwt } = await readLogin(env).catch((error: unknown) => {
     throw error instanceof CredentialError
       ? refusal(say('start-plan-no-login', { cause: saidOf(error) }))
@@ -50,7 +50,6 @@ function explain({ code, description: said }: TurnFailure): Message {
 export function startPlanStrategy({ secrets }: FundingPort): Strategy {
   return {
     refusalCode: 'start-plan-refused',
-    check: (sender) => startPlanAccess(secrets, sender),
     async admit(_claimant, sender) {
       const providerId = (await startPlanAccess(secrets, sender)).provider.id;
       return { payment: { kind: 'start-plan', providerId }, receipt: {} };

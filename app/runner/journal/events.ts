@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FundingKind } from '../../contract/funding.ts';
 import type { Message } from '../../contract/message.ts';
 import { MessageSchema } from '../../contract/message-schema.ts';
 import { GateStage, UnseenEdit } from '../../contract/requests.ts';
@@ -48,7 +49,7 @@ export const HostEvent = z.discriminatedUnion('type', [
   }),
   event('baseline', { baseline: Baseline }),
   /** Its text is about to reach ZCode. */
-  event('started', { sandbox: SandboxMode.optional() }),
+  event('started', { funding: FundingKind.nullable(), sandbox: SandboxMode.optional() }),
   /** It is offered to ZCode. It counts once `steer_accepted` follows. */
   event('steer', { ...Instruction.shape, dispatchId: z.string(), steerId: z.string() }),
   event('steer_accepted', { status: z.string(), delivery: z.string().optional() }),

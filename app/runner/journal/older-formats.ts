@@ -63,6 +63,8 @@ export function upgradeEvent(stored: Stored): Stored {
     case 'executor.send':
       // Without an id, the time tells the dispatches apart.
       return { ...NO_TASK, dispatchId: stored.at, queueFile: '', resumed: false, ...stored };
+    case 'executor.started':
+      return { funding: null, ...stored };
     case 'executor.steer':
       return { ...NO_TASK, dispatchId: UNNAMED, steerId: UNNAMED, ...stored };
     case 'executor.steer_accepted':

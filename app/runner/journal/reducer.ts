@@ -83,6 +83,7 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       break;
     case 'executor.started':
       dispatch.startedAt ??= event.at;
+      if (event.funding && !view.paidBy.includes(event.funding)) view.paidBy.push(event.funding);
       dispatch.sandbox = event.sandbox ?? null;
       dispatch.succeeded = null;
       dispatch.model = { state: 'starting', since: event.at };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { FundingKind } from '../../contract/funding.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
-import { FundingKind } from '../../contract/sessions.ts';
 import { Conflict, Landing, TaskFailure, TaskWait, WorkSize } from '../../contract/tasks.ts';
 
 const step = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
@@ -9,6 +9,8 @@ const step = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shap
 
 /** Each is recorded before it begins, holds all that it needs, and can be done again after a crash. */
 export const TaskStep = z.discriminatedUnion('name', [
+  /** It waits for the task that it follows. */
+  step('follow', {}),
   step('clone', {}),
   /** The worktree goes from one tree to the other, which is its merge with the base at `commit`. */
   step('merge', { from: z.string(), to: z.string(), commit: z.string() }),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { FundingKind } from '../../contract/funding.ts';
 import type { ModelActivity } from '../../contract/model-activity.ts';
 import { UnseenEdit } from '../../contract/requests.ts';
 import { DispatchResult, GateCounts } from '../../contract/results.ts';
@@ -90,6 +91,8 @@ export const View = z.object({
   tools: list(ToolCall),
   todos: list(Todo),
   totals: z.object({ workedMs: count, tokens: count, callsEnded: count, files: count }).prefault({}),
+  /** Each way in which one of its turns has been paid for. */
+  paidBy: list(FundingKind),
   totalTokens: nullAtFirst(z.number()),
   unseenEdits: list(UnseenEdit),
   /** Every task snapshot (by hash, the latest last), task file and scope that it was given, and the latest checks. */

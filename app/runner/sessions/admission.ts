@@ -1,11 +1,11 @@
 import { ExecutorError } from '../../contract/errors.ts';
+import type { FundingKind } from '../../contract/funding.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Message } from '../../contract/message.ts';
 import type { SendReceipt } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
-import type { FundingKind } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
-import { receiptOf } from '../funding/session-funding.ts';
+import { checkPayment, receiptOf } from '../funding/session-funding.ts';
 import type { Delivery } from './queue-files.ts';
 import type { Runtime } from './runtime.ts';
 import type { Session } from './session.ts';
@@ -160,7 +160,8 @@ export function resume(desk: Desk, session: Session, env: Env, only?: FundingKin
     if (!current || !payment || !session.interruption || (only ?? payment.kind) !== payment.kind)
       throw new ExecutorError('nothing-to-resume', session.funding.nothingToResume(only));
     // A fault that can be put right is reported now, and the dispatch stays resumable.
-    await session.funding.check(payment.kind, await session.prepare(env));
+    const sender = await session.prepare(env);
+    await checkPayment(payment.kind, desk.secrets, async () => sender);
     desk.stopping.throwIfAborted();
     session.resume(env);
     desk.envs.remember(session.entry.id, env);

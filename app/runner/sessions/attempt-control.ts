@@ -1,3 +1,4 @@
+import type { FundingKind } from '../../contract/funding.ts';
 import type { Message } from '../../contract/message.ts';
 import type { HostRequests } from './host-requests.ts';
 import type { Ending } from './turn-tracker.ts';
@@ -6,6 +7,7 @@ import type { Ending } from './turn-tracker.ts';
 export interface AttemptControl {
   /** Aborted when the dispatch is stopped. */
   signal: AbortSignal;
+  paidBy: FundingKind;
   /** Of working time. */
   limitSec: number;
   /** It was stopped without a result, so ZCode is ended at once. */

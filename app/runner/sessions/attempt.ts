@@ -200,13 +200,17 @@ export class Attempt {
       this.#control.stop({ outcome: 'timeout', reason: say('turn-timed-out', { seconds: limitSec }) });
     });
     const countWorkOnly = (): void =>
-      void (session.requests.count > 0 ? workingTime.pause() : workingTime.run());
+      void (session.requests.count > 0 || session.place.isAwaited ? workingTime.pause() : workingTime.run());
     this.#listener.whenClosed(session.subscribe(countWorkOnly), () => workingTime.pause());
     countWorkOnly();
     try {
       const extra = await this.#funding.prepareSend?.(conversation.rpc, this.#prepared.access);
       signal.throwIfAborted();
-      session.journal.record({ type: 'executor.started', sandbox: this.#enclosure ? 'confined' : 'off' });
+      session.journal.record({
+        type: 'executor.started',
+        funding: this.#control.paidBy,
+        sandbox: this.#enclosure ? 'confined' : 'off',
+      });
       await conversation.send({ content, inputId: this.#inputId, ...extra }, signal);
     } catch (error) {
       if (error instanceof RpcError)

@@ -4,10 +4,12 @@ import type { DispatchResult } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
 import type { DispatchState } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
+import { homeOf } from '../../shared/paths.ts';
 import { whenAborted } from '../base/deferred.ts';
 import type { Funding } from '../funding/funding.ts';
 import type { Interruption } from '../journal/events.ts';
 import { summaryOf } from '../journal/summary.ts';
+import { loadConfig } from '../store/config.ts';
 import { ZcodeLostError } from '../zcode/rpc.ts';
 import { Attempt } from './attempt.ts';
 import type { AttemptControl } from './attempt-control.ts';
@@ -149,19 +151,35 @@ export class Dispatch {
       queueFile: item.file,
       resumed: this.#hasBegun,
     });
-    if (funding.awaitTurn) this.#announce({ name: 'waiting-for-ticket' });
+    if (funding.awaitTurn) this.#awaitTicket();
     // After a wait, config and credentials are read again.
     for (let prepared = funding.awaitTurn ? undefined : headStart; ; prepared = undefined) {
       if (funding.awaitTurn) await funding.awaitTurn(signal);
+      if (session.needsPlace() && (await this.#hadToWaitForPlace())) prepared = undefined;
       signal.throwIfAborted();
       this.#announce({ name: 'starting' });
       const ending = await this.#attempt(prepared ?? (await session.prepare(this.#env)), funding);
       const reason = ending.failure ? funding.afterFailure(ending.failure) : ending.reason;
       if (reason !== 'retry') return { ...ending, reason };
-      this.#announce({ name: 'waiting-for-ticket' });
+      this.#awaitTicket();
       await Promise.race([session.requests.settled(), whenAborted(signal)]);
       signal.throwIfAborted();
     }
+  }
+
+  #awaitTicket(): void {
+    this.#session.place.leave();
+    this.#announce({ name: 'waiting-for-ticket' });
+  }
+
+  async #hadToWaitForPlace(): Promise<boolean> {
+    const { place, dataDir } = this.#session;
+    const { maxRunning } = loadConfig(dataDir, homeOf(this.#env));
+    // A called ticket lapses in five minutes.
+    const taken = place.take(maxRunning, this.#stage.name === 'waiting-for-ticket', this.#stopper.signal);
+    const { isAwaited } = place;
+    await taken;
+    return isAwaited;
   }
 
   async #attempt(prepared: Prepared, funding: Funding): Promise<Ending> {
@@ -169,6 +187,7 @@ export class Dispatch {
     this.#noteWithheldNames(prepared.agent.withheld);
     const control: AttemptControl = {
       signal: this.#stopper.signal,
+      paidBy: item.payment.kind,
       limitSec: item.timeoutSec ?? prepared.config.waitTimeoutSec,
       isInterrupted: () => this.#stoppedWith?.outcome === 'interrupted',
       hosts: this.#hosts,

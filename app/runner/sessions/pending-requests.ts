@@ -10,10 +10,19 @@ export type Answer =
   /** One value for each question, in order. */
   | { action: 'answer'; values: string[] };
 
+const CANCELLED: Answer = { action: 'deny', reason: say('cancelled').text };
+
 export interface WaitingRequest {
   readonly request: PendingRequest;
   /** A waiting CLI has exited 5 with it. */
   reported: boolean;
+}
+
+/** A task gives up its place while it waits for a person. */
+export interface Pacing {
+  pause(): void;
+  /** Resolves when the agent may work again; to false if its turn is stopped first. */
+  goOn(): Promise<boolean>;
 }
 
 export function mintRequestId(): string {
@@ -24,9 +33,11 @@ export function mintRequestId(): string {
 export class PendingRequests {
   readonly #journal: Pick<Journal, 'record'>;
   readonly #onChange: () => void;
+  readonly #pacing: Pacing;
   readonly #waiting = new Map<string, WaitingRequest & { answer: Deferred<Answer | null> }>();
 
-  constructor(journal: Pick<Journal, 'record'>, onChange: () => void) {
+  constructor(journal: Pick<Journal, 'record'>, onChange: () => void, pacing: Pacing) {
+    this.#pacing = pacing;
     this.#journal = journal;
     this.#onChange = onChange;
   }
@@ -44,11 +55,14 @@ export class PendingRequests {
   }
 
   /** Resolves to null if the request is withdrawn. */
-  ask(request: PendingRequest): Promise<Answer | null> {
+  async ask(request: PendingRequest): Promise<Answer | null> {
     const answer = deferred<Answer | null>();
     this.#waiting.set(request.requestId, { request, reported: false, answer });
+    this.#pacing.pause();
     this.#onChange();
-    return answer.promise;
+    const given = await answer.promise;
+    if (!given || given === CANCELLED || this.count > 0) return given;
+    return (await this.#pacing.goOn()) ? given : null;
   }
 
   /** The answer is on disk before ZCode hears of it. If it cannot be stored, the request stays. */
@@ -75,8 +89,7 @@ export class PendingRequests {
   }
 
   denyAllForCancel(): void {
-    for (const { request } of this.all)
-      this.settle(request, { action: 'deny', reason: say('cancelled').text }, 'cancel');
+    for (const { request } of this.all) this.settle(request, CANCELLED, 'cancel');
   }
 
   markReported(requestId: string): void {

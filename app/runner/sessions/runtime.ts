@@ -6,6 +6,7 @@ import type { Registry } from '../store/registry.ts';
 import type { UnfinishedList } from '../store/unfinished.ts';
 import type { Launcher } from '../zcode/launcher.ts';
 import type { CallerEnvs } from './caller-envs.ts';
+import type { WaitingList } from './waiting-list.ts';
 import type { WorktreeLocks } from './worktree-locks.ts';
 
 /** What all of a host's sessions share. */
@@ -19,6 +20,7 @@ export interface Runtime {
   launcher: Launcher;
   sandbox: Sandbox;
   offPeak: OffPeakDesk;
+  waitingList: WaitingList;
   envs: CallerEnvs;
   worktrees: WorktreeLocks;
   /** Aborted when the host begins to stop. */

@@ -15,6 +15,7 @@ import { RunFolder } from '../store/run-folder.ts';
 import type { DispatchStatus, HeadStart } from './dispatch.ts';
 import { DispatchQueue } from './dispatch-queue.ts';
 import { PendingRequests } from './pending-requests.ts';
+import { Place } from './place.ts';
 import { type Prepared, prepare } from './prepare.ts';
 import { type Delivery, type QueueItem, readQueue, storeItem } from './queue-files.ts';
 import type { Runtime } from './runtime.ts';
@@ -38,6 +39,7 @@ export class Session {
   readonly requests: PendingRequests;
   readonly funding: SessionFunding;
   readonly work: SessionWork;
+  readonly place: Place;
   readonly #runtime: Runtime;
   readonly #journal: Journal;
   readonly #queue: DispatchQueue;
@@ -58,7 +60,11 @@ export class Session {
     this.folder = new RunFolder(runtime.dataDir, entry.id);
     this.#journal = new Journal(this.folder, entry.cwd, runtime.secrets, (event) => this.changed(event));
     this.#mirror = new StateMirror(this.folder);
-    this.requests = new PendingRequests(this.#journal, () => this.changed());
+    this.place = new Place(runtime.waitingList, entry.id, () => this.changed());
+    this.requests = new PendingRequests(this.#journal, () => this.changed(), {
+      pause: () => this.place.release(),
+      goOn: async () => !this.#isInRound || this.queue[0]?.stage.name !== 'running' || this.place.retake(),
+    });
     this.funding = this.#makeFunding();
     this.work = new SessionWork({
       ...runtime,
@@ -129,6 +135,12 @@ export class Session {
     return (this.queue.length > 0 && !this.interruption) || this.#occupations.size > 0;
   }
 
+  /** Its current dispatch is a round of its task. What a `send` queued has no cap. */
+  get #isInRound(): boolean {
+    const step = this.view.task?.step;
+    return step?.name === 'work' && step.dispatchId === this.queue[0]?.id;
+  }
+
   /** Returns when the event is in the log, and throws if it is not. */
   record(event: NewEvent): void {
     this.#journal.record(event);
@@ -170,6 +182,7 @@ export class Session {
   }
 
   changed(event?: SessionEvent): void {
+    if (!event && !this.isBusy) this.place.leave();
     if (!event) this.#updateMirror();
     for (const listener of this.#listeners) listener(event);
     this.#conditions.recheck();
@@ -197,7 +210,11 @@ export class Session {
   }
 
   cancel(env: Env): readonly DispatchStatus[] {
-    return this.#queue.cancel(env, () => this.requests.denyAllForCancel());
+    return this.#queue.cancel(env, () => {
+      this.requests.denyAllForCancel();
+      // An approval that still waits for a place must not reach the agent now.
+      if (this.place.isAwaited) this.place.leave();
+    });
   }
 
   finishCancelling(env: Env): void {
@@ -304,6 +321,8 @@ export class Session {
       journal: this.#journal,
       requests: this.requests,
       work: this.work,
+      place: this.place,
+      needsPlace: () => this.#isInRound,
       startZcode: (launch) => launcher.start(launch),
       readTask: (sha256) => this.readTask(sha256),
       rememberConversation: (conversation) => this.updateEntry(conversation),

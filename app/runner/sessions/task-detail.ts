@@ -2,13 +2,17 @@ import type { TaskDetail, TaskFields, TaskProgress } from '../../contract/tasks.
 import type { TaskRecord } from '../journal/task-record.ts';
 import type { Session } from './session.ts';
 
-function progressOf({ step, wait }: TaskRecord, { queue: [current], funding }: Session): TaskProgress {
-  if (current?.stage.name === 'waiting-for-ticket')
-    return { state: 'waiting', waitsFor: { for: 'ticket', position: funding.offPeak?.position ?? null } };
+function progressOf({ step, wait }: TaskRecord, { queue: [current], funding, place }: Session): TaskProgress {
+  if (place.isAwaited) return { state: 'waiting', waitsFor: { for: 'place' } };
+  if (current?.stage.name === 'waiting-for-ticket') {
+    const { allowanceAt: until, position = null } = funding.offPeak ?? {};
+    return { state: 'waiting', waitsFor: until ? { for: 'allowance', until } : { for: 'ticket', position } };
+  }
   // A `send` reaches the queue a moment before the task learns of it.
   if (current) return { state: 'working' };
   if (wait) return { state: 'waiting', waitsFor: wait };
   switch (step.name) {
+    case 'follow':
     case 'clone':
     case 'merge':
     case 'set-up':
@@ -40,6 +44,8 @@ export function taskDetailOf(session: Session, task: TaskRecord): TaskDetail {
     commitMessage,
     createdAt,
     since,
+    tokens: session.view.totals.tokens,
+    paidBy: [...session.view.paidBy],
   };
 }
 

@@ -41,6 +41,7 @@ test('an absent or blank file gives the defaults', () => {
     waitTimeoutSec: 3600,
     backgroundWaitSec: 30,
     checkTimeoutSec: 1800,
+    maxRunning: 4,
     tiers: {},
     passEnv: [],
     extraTools: [],

@@ -37,6 +37,7 @@ function schemaFor(dataDir: string, home: string) {
     trustedProjects: folders.default([]),
     waitTimeoutSec: count.default(3600),
     checkTimeoutSec: count.default(1800),
+    maxRunning: count.default(4),
     backgroundWaitSec: z.int().nonnegative().default(30),
     preferredProvider: name.optional(),
     tiers: z.strictObject({ fast: name.optional(), strong: name.optional() }).default({}),

@@ -11,6 +11,7 @@ import { requireFreeBranchName } from '../workspace/base-branch.ts';
 import { openProject } from '../workspace/project.ts';
 import { requireAtRest, requireNoRival, requireOpen, stopWork, type TaskDesk } from './controls.ts';
 import { moveOn, taskOf } from './life.ts';
+import { openPredecessorOf, warningsOfLanding } from './predecessor.ts';
 import { checkoutOf } from './workshop.ts';
 
 /** After these the verdict still stands, and only the landing failed. */
@@ -22,6 +23,8 @@ function requireLandable(desk: TaskDesk, session: Session): TaskRecord {
   const task = requireAtRest(desk, session);
   if (step.name === 'failed' && !LANDING_FAILURES.includes(step.failure.cause))
     throw new ExecutorError('cannot-land', say('not-verified', { id: session.entry.id }));
+  const after = openPredecessorOf(desk, task);
+  if (after) throw new ExecutorError('cannot-land', say('lands-after', { id: session.entry.id, after }));
   return task;
 }
 
@@ -51,6 +54,7 @@ export async function land(
   });
   const refusal = await landing.done;
   const { step, base } = taskOf(session);
+  const warnings = warningsOfLanding(desk, taskOf(session));
   if (step.name === 'landed') {
     if (!refusal) driver.close(session);
     const { commit, setupAgain } = step;
@@ -61,12 +65,12 @@ export async function land(
       commit,
       branch: step.branch,
       setupAgain,
-      warnings: refusal ? [saidOf(refusal.error)] : [],
+      warnings: refusal ? [...warnings, saidOf(refusal.error)] : warnings,
     };
   }
   if (refusal) throw refusal.error;
   if (step.name === 'failed')
-    return { id, base, taskState: 'failed', commit: null, failure: step.failure, warnings: [] };
+    return { id, base, taskState: 'failed', commit: null, failure: step.failure, warnings };
   throw new ExecutorError('cannot-land', say('landing-cancelled'));
 }
 

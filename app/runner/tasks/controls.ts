@@ -1,8 +1,8 @@
 import { ExecutorError } from '../../contract/errors.ts';
+import type { FundingKind } from '../../contract/funding.ts';
 import type { Message } from '../../contract/message.ts';
 import type { SendReceipt } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
-import type { FundingKind } from '../../contract/sessions.ts';
 import type { Env } from '../../shared/paths.ts';
 import { isClosed, isUnderWay, type TaskRecord } from '../journal/task-record.ts';
 import * as admission from '../sessions/admission.ts';

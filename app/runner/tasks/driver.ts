@@ -4,15 +4,18 @@ import { say } from '../../contract/say.ts';
 import type { Landing } from '../../contract/tasks.ts';
 import type { Verifying } from '../../contract/verdict.ts';
 import type { Env } from '../../shared/paths.ts';
+import { homeOf } from '../../shared/paths.ts';
 import { KeyedLock } from '../base/keyed-lock.ts';
 import { isClosed, isUnderWay, type TaskRecord } from '../journal/task-record.ts';
 import { send } from '../sessions/admission.ts';
 import type { Session } from '../sessions/session.ts';
 import { taskDetailOf } from '../sessions/task-detail.ts';
 import { TREES } from '../sessions/work.ts';
+import { loadConfig } from '../store/config.ts';
 import { land } from './land-step.ts';
 import { failed, type Move, moveOn, taskOf } from './life.ts';
 import { Places } from './places.ts';
+import { follow } from './predecessor.ts';
 import { clone, merge, setUp } from './prepare-steps.ts';
 import { check, work } from './round-steps.ts';
 import { failureOf, type Host, openWorkshop, type Workshop } from './workshop.ts';
@@ -112,6 +115,7 @@ export class Driver {
         if (!move) return null;
         moveOn(session, move);
       }
+      session.place.leave();
       if (isClosed(taskOf(session))) this.close(session);
       await this.settle(session, async () => env);
       return refusal;
@@ -127,7 +131,13 @@ export class Driver {
 
   /** Null when the task is left at this step, to be resumed. */
   async #take(session: Session, env: Env, signal: AbortSignal): Promise<Move | null> {
-    const shop = await openWorkshop(this.#host, this.places, session, env, signal);
+    const openShop = (): Promise<Workshop> => openWorkshop(this.#host, this.places, session, env, signal);
+    const { name } = taskOf(session).step;
+    if (name === 'follow') return follow(this.#host, session, openShop, signal);
+    // A round takes its own place, when it has its ticket. A landing takes none: someone is waiting for it.
+    if (name !== 'work' && name !== 'land')
+      await session.place.take(loadConfig(this.#host.dataDir, homeOf(env)).maxRunning, false, signal);
+    const shop = await openShop();
     const { step, base } = shop.task;
     switch (step.name) {
       case 'clone':

@@ -12,6 +12,7 @@ export type Move = TaskChange & { step: TaskStep };
 const ON_REQUEST: Name[] = ['merge', 'set-up', 'work', 'check', 'land'];
 
 const NEXT: Record<Name, Name[]> = {
+  follow: ['clone', 'failed', 'discarded'],
   clone: ['set-up', 'failed', 'discarded'],
   merge: ['set-up', 'failed', 'discarded'],
   'set-up': ['work', 'failed', 'discarded'],
@@ -20,7 +21,7 @@ const NEXT: Record<Name, Name[]> = {
   // A refusal leaves it ready, and `land` again takes over from one that was interrupted.
   land: ['landed', 'ready', 'land', 'failed', 'discarded'],
   ready: [...ON_REQUEST, 'discarded'],
-  failed: [...ON_REQUEST, 'clone', 'discarded'],
+  failed: [...ON_REQUEST, 'follow', 'clone', 'discarded'],
   landed: [],
   discarded: [],
 };
@@ -48,6 +49,6 @@ export function failed(
   { step }: TaskRecord,
   failure: Extract<TaskStep, { name: 'failed' }>['failure'],
 ): Move {
-  const isPreparing = step.name === 'clone' || step.name === 'merge' || step.name === 'set-up';
+  const isPreparing = ['follow', 'clone', 'merge', 'set-up'].includes(step.name);
   return { step: { name: 'failed', failure }, ...(isPreparing && { unfinished: step }) };
 }

@@ -8,6 +8,7 @@ import type { SessionEntry } from '../../contract/sessions.ts';
 import type { TaskReceipt } from '../../contract/tasks.ts';
 import { findCheckout } from '../../shared/git-folder.ts';
 import { type Env, homeOf, isInside } from '../../shared/paths.ts';
+import { checkPayment } from '../funding/session-funding.ts';
 import type { TaskFacts } from '../journal/task-record.ts';
 import { newEntry } from '../sessions/new-entry.ts';
 import type { Session } from '../sessions/session.ts';
@@ -17,9 +18,10 @@ import { currentBranch, nameSome, tipOf, uncommittedIn } from '../workspace/base
 import { openProject, type Project, requireRecentGit } from '../workspace/project.ts';
 import { scopeMatcher } from '../workspace/scope.ts';
 import { readable } from '../workspace/trees/raw-paths.ts';
-import { chooseModel } from '../zcode/providers/choose.ts';
+import { accessFor, chooseModel } from '../zcode/providers/choose.ts';
 import { resumeAfterCrash, type TaskDesk } from './controls.ts';
 import { taskOf } from './life.ts';
+import { baseAfter } from './predecessor.ts';
 import { readTaskText, storeTaskText, titleOf } from './task-text.ts';
 
 export const DEFAULT_ROUNDS = 3;
@@ -76,17 +78,29 @@ export async function run(desk: TaskDesk, params: Params<'run'>, env: Env): Prom
     return receiptOf(earlier);
   }
 
+  const { after = null, funding = 'plan' } = params;
   const text = readTaskText(params.task);
   const project = await openProject(checkoutAround(params.cwd, env, entries), env);
   const config = loadConfig(desk.dataDir, homeOf(env));
   const taskFile =
     'path' in params.task ? relative(project.topLevel, params.task.path).replaceAll('\\', '/') : null;
   await requireRecentGit(project);
-  const start = await findBase(project, params.base);
+  const start = await findBase(project, after ? baseAfter(desk, after, project, params.base) : params.base);
   const [model, uncommitted] = await Promise.all([
     chooseModel(env, config, params),
     warnOfUncommitted(project, text.scope, taskFile),
   ]);
+  // Now, while someone is there to be told: its first turn may be hours away.
+  const choice = {
+    provider: model.providerId,
+    modelId: model.modelId,
+    tier: model.tier,
+    thoughtLevel: model.thoughtLevel,
+  };
+  await checkPayment(funding, desk.secrets, async () => ({
+    env,
+    access: await accessFor(env, config, choice),
+  }));
   desk.sandbox.confinementFor(project.topLevel, env);
   if (registry.all().entries.filter(({ task }) => task && !task.closed).length >= LIMITS.openTasks)
     throw new ExecutorError('limit', say('too-many-tasks', { limit: LIMITS.openTasks }));
@@ -103,10 +117,10 @@ export async function run(desk: TaskDesk, params: Params<'run'>, env: Env): Prom
   const session = sessions.get(id);
   const facts: TaskFacts = {
     ...start,
-    after: null,
+    after,
     taskSha256: storeTaskText(session, text, desk.secrets),
     commitMessage: titleOf(text),
-    funding: params.funding ?? 'plan',
+    funding,
     timeoutSec: params.timeoutSec ?? null,
     round: 0,
     maxRounds: params.rounds ?? DEFAULT_ROUNDS,
@@ -117,7 +131,7 @@ export async function run(desk: TaskDesk, params: Params<'run'>, env: Env): Prom
     judged: null,
     offered: null,
   };
-  void driver.start(session, env, { ...facts, step: { name: 'clone' } });
+  void driver.start(session, env, { ...facts, step: { name: after ? 'follow' : 'clone' } });
   const below = isInside(params.cwd, project.topLevel)
     ? []
     : [say('task-from-subfolder', { checkout: project.topLevel })];

@@ -13,12 +13,18 @@ import type { Host } from './workshop.ts';
 
 function endingOf(task: TaskDetail, { view: { last } }: Session): TaskOutcome['outcome'] {
   if (task.state === 'discarded') return 'cancelled';
+  if (task.state === 'waiting') return 'failed';
   if (task.state !== 'failed') return 'done';
   if (task.failure.cause === 'cancelled') return 'cancelled';
   return task.failure.cause === 'turn' && last?.outcome === 'timeout' ? 'timeout' : 'failed';
 }
 
-/** Of a task that is at rest, less its diff. */
+/** It waits for a task that will not become ready unless someone acts. */
+export function isHeldUp({ view: { task } }: Session): boolean {
+  return task?.wait?.for === 'task' && task.wait.trouble !== null;
+}
+
+/** Of a task that is at rest or held up, less its diff. */
 export function outcomeOf(session: Session): TaskOutcome {
   const taskDetail = taskDetailOf(session, taskOf(session));
   const { last } = session.view;
@@ -45,7 +51,7 @@ export async function withEvidence(
   outcome: TaskOutcome,
   env: Env,
 ): Promise<TaskOutcome> {
-  if (host.stopping.aborted) return outcome;
+  if (host.stopping.aborted || outcome.taskDetail.state === 'waiting') return outcome;
   try {
     let diff = '';
     for await (const text of (await diffOf(host, session, { env })).patch) {

@@ -13,6 +13,7 @@ import { requireAtRest, resumeAfterCrash, type TaskDesk } from './controls.ts';
 import { requireTip } from './land-step.ts';
 import { type Move, nextRound, taskOf } from './life.ts';
 import { DEFAULT_ROUNDS, receiptOf } from './open.ts';
+import { openPredecessorOf } from './predecessor.ts';
 import { readTaskText, storeTaskText, titleOf } from './task-text.ts';
 import { openWorkshop, type Workshop } from './workshop.ts';
 
@@ -41,6 +42,7 @@ function briefingFor({ briefing, step }: TaskRecord, note: string | null): Brief
 }
 
 async function firstMove(
+  desk: TaskDesk,
   shop: Workshop,
   callId: string,
   briefing: Briefing,
@@ -48,12 +50,13 @@ async function firstMove(
 ): Promise<Move> {
   const { task, project } = shop;
   // No agent has run, so it starts afresh, with whatever the user has committed to mend the set-up.
-  if (task.round === 0) {
-    const ancestor = task.after ? task.ancestor : await requireTip(project, task.base);
-    return { step: { name: 'clone' }, ancestor };
-  }
+  if (task.round === 0 && task.after) return { step: { name: 'follow' } };
+  if (task.round === 0) return { step: { name: 'clone' }, ancestor: await requireTip(project, task.base) };
   if (task.unfinished) return { step: task.unfinished };
-  const merge = await planMerge(shop, task.step.name === 'failed' ? task.step.failure : null);
+  // To bring the base in would take out the work that this task builds on.
+  const merge =
+    openPredecessorOf(desk, task) === null &&
+    (await planMerge(shop, task.step.name === 'failed' ? task.step.failure : null));
   if (merge) return { step: merge.step, briefing: { ...briefing, conflicts: merge.conflicts } };
   return hasNewSetup ? { step: { name: 'set-up' } } : nextRound({ ...task, callId });
 }
@@ -84,7 +87,7 @@ export async function rework(
     const shop = await openWorkshop(desk, desk.driver.places, session, env, desk.stopping);
     const briefing = briefingFor(task, note);
     const hasNewSetup = text !== undefined && text.setup.join('\0') !== shop.text.setup.join('\0');
-    const first = await firstMove(shop, callId, briefing, hasNewSetup);
+    const first = await firstMove(desk, shop, callId, briefing, hasNewSetup);
     if (task.step.name === 'ready' && !note && !text && first.step.name !== 'merge')
       throw new ExecutorError('wrong-state', say('rework-needs-note', { id: shop.id }));
     void desk.driver.start(session, env, {

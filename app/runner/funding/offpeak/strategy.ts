@@ -1,5 +1,6 @@
 import { ExecutorError, saidOf } from '../../../contract/errors.ts';
 import { say } from '../../../contract/say.ts';
+import type { Secrets } from '../../base/secrets.ts';
 import { CredentialError } from '../../zcode/providers/account.ts';
 import type { Sender, Strategy } from '../funding.ts';
 import type { FundingPort } from '../funding-port.ts';
@@ -16,22 +17,23 @@ function refuse(error: unknown): never {
   throw new ExecutorError('offpeak-refused', inDoubt ? say('ticket-take-in-doubt', { cause }) : cause);
 }
 
+/** Throws unless this login and model can run off-peak. Makes no call to the service. */
+export async function requireOffPeak(secrets: Secrets, { env, access }: Sender): Promise<OffPeakAccess> {
+  try {
+    const login = await offPeakAccess(env, secrets);
+    offPeakProvider(login, access);
+    return login;
+  } catch (error) {
+    return refuse(error);
+  }
+}
+
 /** A ticket pays. Admitting a send takes its first one; a task's round takes it when it runs. */
 export function offPeakStrategy(port: FundingPort, desk: OffPeakDesk): Strategy {
-  const check = async ({ env, access }: Sender): Promise<OffPeakAccess> => {
-    try {
-      const login = await offPeakAccess(env, port.secrets);
-      offPeakProvider(login, access);
-      return login;
-    } catch (error) {
-      return refuse(error);
-    }
-  };
   return {
     refusalCode: 'offpeak-refused',
-    check,
     async admit({ dispatchId, isRound }, sender) {
-      const access = await check(sender);
+      const access = await requireOffPeak(port.secrets, sender);
       const ledger = ledgerOf(port, desk);
       if (isRound) {
         await ledger.openRound(access.client, dispatchId);

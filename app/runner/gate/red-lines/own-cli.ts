@@ -7,7 +7,7 @@ import type { Value } from './value.ts';
 
 export const OWN_COMMANDS: readonly string[] = words(`
   doctor models list new send follow status watch cancel approve deny answer app quit log remove quota verify
-  setup run diff rework land discard prune _runner
+  setup run diff rework land discard prune resume _runner
 `);
 
 export const RUNS_OWN_CLI: RedLine = {
