@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { electronFlags, findElectron } from '../../scripts/lib/electron.mjs';
 import { spawnApp } from '../desktop/app.ts';
+import type { Desktop } from '../desktop/desktop.ts';
 import { PROJECT_ROOT } from '../support/files.ts';
 import { Running } from '../support/processes.ts';
-import { benchWorld, median, row, timeOf } from './measure.ts';
+import { benchWorld, type Group, median, row, timeOf } from './measure.ts';
 import { onDesktop } from './on-desktop.ts';
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 const SETTLE_MS = 2000;
 const IDLE_MS = 10_000;
 
@@ -49,7 +50,7 @@ async function measureStart(launch: () => Running, socket: string) {
 }
 
 /** The app with its panel hidden, against a bare Electron tray app. */
-export const desktop = onDesktop(async function* ({ env }) {
+async function* startAndIdle({ env }: Desktop) {
   const world = await benchWorld({ env });
   world.write(join(world.dataDir, 'desktop.json'), {});
   const bareArgs = [...electronFlags, join(PROJECT_ROOT, 'e2e/bench/bare-app.cjs')];
@@ -68,4 +69,6 @@ export const desktop = onDesktop(async function* ({ env }) {
   const before = sumOverTree(pid, cpuMs);
   await sleep(IDLE_MS);
   yield row('Idle CPU, panel hidden', sumOverTree(pid, cpuMs) - before, IDLE_MS, 'elapsed', 0.005);
-});
+}
+
+export const desktop: Group = () => onDesktop(startAndIdle);

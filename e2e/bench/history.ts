@@ -35,5 +35,5 @@ export const history: Group = async function* () {
           timeCli(world, ['status', id]),
     ),
   );
-  yield row('status, 1,000 sessions and a 120 MB log', ...statuses, 'empty', 1.2);
+  yield row('`status`, 1,000 sessions and a 120 MB log', ...statuses, 'empty', 1.2);
 };

@@ -1,9 +1,24 @@
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { whyNoSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import type { World } from '../support/world.ts';
-import { benchWorld, type Group, median, now, overSocket, percentile, row, timeNode } from './measure.ts';
+import {
+  benchWorld,
+  type Group,
+  median,
+  now,
+  overSocket,
+  percentile,
+  row,
+  skipped,
+  timeNode,
+} from './measure.ts';
 
-const ROUNDS = 60;
+const ROUNDS = 40;
+const DECISIONS = 200;
+const REQUEST = 'interaction/requestPermission';
+const SOURCE =
+  'export function total(items: Item[]): number {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n';
 /** Long enough for a CLI to have started and be waiting. */
 const SETTLE_MS = 150;
 
@@ -16,23 +31,38 @@ async function whenTold(world: World, id: string, hold: string): Promise<{ at: n
   return { at: now(), json: (await following.done).json };
 }
 
+/** As ZCode sees each, from writing the request to reading the reply. Seven in ten are edits, the rest commands. */
+async function decisionsInCode(confined: boolean): Promise<number[]> {
+  const world = await benchWorld({ confined });
+  const stepAt = (n: number) =>
+    confined && [3, 6, 9].includes(n % 10)
+      ? { bash: `mkdir -p build && git status --short | tail -n ${n} > build/log.txt` }
+      : { write: `src/module-${n % 25}.ts`, content: SOURCE.repeat(1 + (n % 12)) };
+  world.zcode.steps(...Array.from({ length: DECISIONS }, (_, n) => stepAt(n)));
+  const task = world.write('tasks/T-1.md', '---\nscope: ["src/**"]\n---\nAdd the totals.\n');
+  await world.json(['send', await world.newSession(), 'Do tasks/T-1.md', '--task', task, '--wait']);
+  if (world.zcode.records('review').length > 0) throw new Error('A request went to the model');
+  const replies = new Map(
+    world.zcode.records('in').flatMap(({ frame, at }) => (frame.result ? [[frame.id, at]] : [])),
+  );
+  return world.zcode
+    .records('out')
+    .flatMap(({ frame, at }) => (frame.method === REQUEST ? replies.get(frame.id) - at : []));
+}
+
 /** From a line on ZCode's stdout to the waiting CLI's stdout, and from an answer to ZCode's stdin. */
 export const latency: Group = async function* () {
   const world = await benchWorld({ config: { review: { enabled: false } } });
   const id = await world.newSession();
-  const times = { requestTold: [], answered: [], endTold: [], node: [] };
+  const times = { requestTold: [], answered: [], node: [] };
   for (let round = 0; round < ROUNDS; round++) {
-    world.zcode.steps(
-      { hold: `ask ${round}` },
-      { write: 'src/app.ts', content: `${round}` },
-      { hold: `end ${round}` },
-    );
+    world.zcode.steps({ hold: `ask ${round}` }, { write: 'src/app.ts', content: `${round}` });
     await world.json(['send', id, 'go']);
     const request = await whenTold(world, id, `ask ${round}`);
     times.requestTold.push(request.at);
     times.answered.push(now());
     await overSocket(world, 'approve', { id, requestId: request.json.requestId });
-    times.endTold.push((await whenTold(world, id, `end ${round}`)).at);
+    await overSocket(world, 'wait', { id });
     times.node.push(timeNode(world));
   }
   const unit = median(times.node);
@@ -44,10 +74,10 @@ export const latency: Group = async function* () {
       from.map((start, round) => to[round] - start),
       0.95,
     );
-  const asked = timesOf('out', ({ method }) => method === 'interaction/requestPermission');
+  const asked = timesOf('out', ({ method }) => method === REQUEST);
   const allowed = timesOf('in', ({ result }) => result?.decision === 'allow');
-  const ended = timesOf('out', ({ params }) => params?.type === 'turn.completed');
   yield row('Request → waiting CLI told (p95)', p95(asked, times.requestTold), unit, 'U', 0.3);
   yield row('Answer → ZCode (p95)', p95(times.answered, allowed), unit, 'U', 0.3);
-  yield row('Turn end → waiting CLI told (p95)', p95(ended, times.endTold), unit, 'U', 1);
+  const decided = await decisionsInCode(!skipped('decisions on confined commands', whyNoSandbox()));
+  yield row('A decision made in code (p95)', percentile(decided, 0.95), unit, 'U', 0.3);
 };

@@ -1,61 +1,54 @@
-import { cpus, totalmem } from 'node:os';
-import { commands } from './commands.ts';
+import { cpus, loadavg, totalmem } from 'node:os';
+import { commands, packaged } from './commands.ts';
 import { desktop } from './desktop.ts';
-import { gate } from './gate.ts';
 import { growth } from './growth.ts';
 import { history } from './history.ts';
 import { latency } from './latency.ts';
-import { closeWorlds, type Group, type Row } from './measure.ts';
+import { closeWorlds, type Group, skips } from './measure.ts';
 import { panel } from './panel.ts';
 import { sandbox } from './sandbox.ts';
 import { streaming } from './streaming.ts';
+import { HEADER, isMet, lineOf } from './table.ts';
+import { tasks } from './tasks.ts';
 
-const GROUPS: Record<string, Group> = {
-  commands,
-  latency,
-  gate,
-  sandbox,
-  history,
-  streaming,
-  desktop,
-  panel,
-  growth,
-};
+/** What runs when no group is named. */
+const GOALS = { tasks, sandbox, commands, packaged, latency, history, streaming, desktop, panel };
+const GROWTH = { growth };
+const GROUPS: Record<string, Group> = { ...GOALS, ...GROWTH };
+const SETS = { goals: Object.keys(GOALS), growth: Object.keys(GROWTH) };
 
-const isMet = ({ ratio, goal }: Row): boolean | null => (goal === null ? null : ratio <= goal);
-
-function format(row: Row): string {
-  const number = (value: number): string =>
-    value.toFixed(value < 100 && row.unit === 'ms' ? 1 : 0).padStart(7);
-  const verdict = row.goal === null ? '' : `goal ≤ ${row.goal}${isMet(row) ? '' : '  MISSED'}`;
-  const against = `${number(row.floor)} (${row.floorIs})`;
-  return `  ${row.work.padEnd(56)}${number(row.value)} ${row.unit.padEnd(5)} /${against.padEnd(26)}= ${row.ratio.toFixed(2).padStart(5)}  ${verdict}`;
-}
-
+/** The table goes to stdout, and progress to stderr. Exits 1 if a group could not be measured, but not for a miss. */
 export async function runBench(args: string[]): Promise<number> {
   const json = args.includes('--json');
-  const named = args.filter((arg) => arg !== '--json');
-  if (named.some((name) => !(name in GROUPS))) {
-    console.error(`Usage: npm run bench -- [--json] [${Object.keys(GROUPS).join(' ')}]`);
+  const named = args.filter((arg) => arg !== '--json').flatMap((name) => SETS[name] ?? name);
+  if (named.some((name) => !Object.hasOwn(GROUPS, name))) {
+    const sets = Object.entries(SETS).map(([set, groups]) => `  ${set}: ${groups.join(' ')}`);
+    console.error(['Usage: npm run bench -- [--json] [set or group…]', ...sets].join('\n'));
     return 1;
   }
-  const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}`;
-  const print = json ? console.error : console.log;
-  const rows = [];
-  print(`${machine}. U is one \`node -e 0\`.`);
-  for (const group of named.length > 0 ? named : Object.keys(GROUPS)) {
-    print(`\n${group}`);
+  const machine = `${cpus().length} × ${cpus()[0].model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}, Node ${process.version}, load ${loadavg()[0].toFixed(1)} at the start`;
+  const [rows, failed] = [[], []];
+  for (const group of named.length > 0 ? named : SETS.goals) {
+    console.error(`${group}…`);
     try {
       for await (const row of GROUPS[group]()) {
         rows.push({ group, ...row, met: isMet(row) });
-        print(format(row));
+        console.error(`  ${lineOf(row)}`);
       }
+    } catch (error) {
+      failed.push(group);
+      console.error(error);
     } finally {
       await closeWorlds();
     }
   }
   const judged = rows.filter(({ met }) => met !== null);
-  print(`\n${judged.filter(({ met }) => met).length} of ${judged.length} goals met.`);
-  if (json) console.log(JSON.stringify({ machine, rows }));
-  return 0;
+  const notes = [
+    `${judged.filter(({ met }) => met).length} of ${judged.length} goals met in ${Math.round(process.uptime())} s on ${machine}.`,
+    ...new Set(skips.map((skip) => `Skipped ${skip}.`)),
+    ...failed.map((group) => `The group ${group} failed.`),
+  ];
+  const table = ['', HEADER, ...rows.map(lineOf), '', ...notes].join('\n');
+  console.log(json ? JSON.stringify({ machine, rows, skips, failed }) : table);
+  return failed.length > 0 ? 1 : 0;
 }

@@ -1,14 +1,14 @@
-import { spawnSync } from 'node:child_process';
+import { type SpawnSyncOptions, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { callHost, connectToHost } from '../../app/shared/host-client.ts';
-import { CLI_PATH, createWorld, type World, type WorldOptions } from '../support/world.ts';
+import { createWorld, type World, type WorldOptions } from '../support/world.ts';
 
-/** One figure. `ratio` is `value` over `floor`, both from this run; `goal` is the most that it may be. */
+/** One figure: `value` over a `floor` from the same run, or a plain count. `goal` is the most that `ratio` may be. */
 export interface Row {
   work: string;
   value: number;
   unit: string;
-  floor: number;
+  floor: number | null;
   floorIs: string;
   ratio: number;
   goal: number | null;
@@ -27,6 +27,18 @@ export function row(
   return { work, value, unit, floor, floorIs, ratio: value / floor, goal };
 }
 
+export function countRow(work: string, value: number, unit: string, goal: number): Row {
+  return { work, value, unit, floor: null, floorIs: '', ratio: value, goal };
+}
+
+/** What this machine could not measure, and why. */
+export const skips: string[] = [];
+
+export function skipped(what: string, problem: string | null): boolean {
+  if (problem) skips.push(`${what}: ${problem}`);
+  return Boolean(problem);
+}
+
 export function percentile(values: number[], share: number): number {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 }
@@ -42,18 +54,23 @@ export async function timeOf(action: () => unknown): Promise<number> {
   return performance.now() - start;
 }
 
-function timeProcess(world: World, args: string[], input?: string): number {
+/** Throws unless it exits 0. */
+export function runProcess(argv: string[], options: SpawnSyncOptions): { ms: number; stdout: Buffer } {
   const start = performance.now();
-  const { status, stderr } = spawnSync(process.execPath, args, { env: world.env, input, maxBuffer: 2 ** 30 });
-  if (status !== 0) throw new Error(`${args.join(' ').slice(0, 200)} exited ${status}: ${stderr}`);
-  return performance.now() - start;
+  const { status, stdout, stderr } = spawnSync(argv[0], argv.slice(1), { maxBuffer: 2 ** 30, ...options });
+  const ms = performance.now() - start;
+  if (status === 0) return { ms, stdout };
+  throw new Error(`${argv.join(' ').slice(0, 200)} exited ${status}: ${stderr}${stdout?.subarray(0, 2000)}`);
 }
 
 /** U: one `node -e 0`. A world's environment has no NODE_EXTRA_CA_CERTS, which would slow it. */
-export const timeNode = (world: World): number => timeProcess(world, ['-e', '0']);
+export const timeNode = ({ env }: World): number => runProcess([process.execPath, '-e', '0'], { env }).ms;
+
+export const runCli = ({ cli, env, repo }: World, args: string[], input?: string) =>
+  runProcess([...cli, ...args], { env, cwd: repo, input });
 
 export const timeCli = (world: World, args: string[], input?: string): number =>
-  timeProcess(world, [CLI_PATH, ...args], input);
+  runCli(world, args, input).ms;
 
 export const unitOf = (world: World): number => median(Array.from({ length: 21 }, () => timeNode(world)));
 
@@ -83,14 +100,20 @@ export function peakMb(pid: number): number {
   return Number(/VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1024;
 }
 
-const open: World[] = [];
+const closers: (() => unknown)[] = [];
+
+/** When the group has ended, and its worlds are closed. */
+export function closeLater(close: () => unknown): void {
+  closers.push(close);
+}
 
 /** A world that lives until its group has ended. */
 export async function benchWorld(options: WorldOptions = {}): Promise<World> {
-  open.push(await createWorld({ ...options, script: { lockMs: 0, ...options.script } }));
-  return open.at(-1);
+  const world = await createWorld({ ...options, script: { lockMs: 0, ...options.script } });
+  closers.unshift(() => world.close());
+  return world;
 }
 
 export async function closeWorlds(): Promise<void> {
-  for (const world of open.splice(0)) await world.close();
+  for (const close of closers.splice(0)) await close();
 }

@@ -4,7 +4,17 @@ import { isOnPath } from '../../scripts/lib/run.mjs';
 import { whyNoSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { PROJECT_ROOT, writeFile } from '../support/files.ts';
 import type { World } from '../support/world.ts';
-import { benchWorld, type Group, inTurns, median, row, timeCli, timeNode, timeOf } from './measure.ts';
+import {
+  benchWorld,
+  type Group,
+  inTurns,
+  median,
+  row,
+  skipped,
+  timeCli,
+  timeNode,
+  timeOf,
+} from './measure.ts';
 
 const COMMAND = 'git status --short';
 const COMMANDS_A_TURN = 8;
@@ -63,10 +73,12 @@ async function modelCalls(): Promise<number> {
 }
 
 export const sandbox: Group = async function* () {
-  const problem = whyNoSandbox();
-  if (problem) return console.error(`  Skipped: ${problem}.`);
+  if (skipped('the sandbox', whyNoSandbox())) return;
   const [on, off] = [await benchWorld({ confined: true }), await benchWorld()];
-  const canCompare = process.platform === 'darwin' || isOnPath('rg');
+  const canCompare = !skipped(
+    'sandbox-runtime by itself',
+    process.platform === 'darwin' || isOnPath('rg') ? null : 'it needs ripgrep',
+  );
   const [confined, bare, unit, perCommand] = await inTurns(
     9,
     await commandTimer(on),
@@ -77,7 +89,6 @@ export const sandbox: Group = async function* () {
   yield row('The sandbox: added to each command', confined - bare, unit, 'U', 5);
   if (canCompare)
     yield row('sandbox-runtime started for each command: added', perCommand - bare, unit, 'U', null);
-  else console.error('  Skipped: sandbox-runtime by itself, which needs ripgrep.');
 
   const [fenced, open] = await inTurns(9, await dispatchTimer(true), await dispatchTimer(false));
   yield row('The sandbox and its probe: added to a dispatch', fenced - open, unit, 'U', 2);

@@ -34,7 +34,7 @@ export const streaming: Group = async function* () {
   const [earlyMb, earlyBytes] = [residentMb(host), logBytes()];
   const [status, node] = await timeBoth();
   yield row(
-    `status while ${SESSIONS} sessions stream ${EVENTS_PER_SECOND} events/s each`,
+    `\`status\` while ${SESSIONS} sessions stream ${EVENTS_PER_SECOND} events/s each`,
     status,
     idleStatus,
     'idle',

@@ -2,7 +2,6 @@ import { execFileSync } from 'node:child_process';
 import {
   existsSync,
   mkdtempSync,
-  readFileSync,
   readlinkSync,
   realpathSync,
   renameSync,
@@ -12,36 +11,22 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { electronFlags, findElectron } from '../../scripts/lib/electron.mjs';
+import { electronFlags } from '../../scripts/lib/electron.mjs';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { writeAppImage } from '../package/app-image.ts';
 import { addAgents, hostMode, launcherIn, limitPath, runTask, skillIn } from '../package/installed.ts';
 import { installGlobally, packTarball } from '../package/npm.ts';
-import { PROJECT_ROOT } from '../support/files.ts';
+import { packUnpacked } from '../package/unpacked.ts';
 import { isAlive, Running } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import { test as base, expect } from './fixture.ts';
 
 const test = base.extend<object, { unpacked: string }>({
-  /** The result of `electron-builder --linux dir`, from the present build and the Electron at hand. */
   unpacked: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
     async ({}, use) => {
       const output = mkdtempSync(join(tmpdir(), 'zx-package-'));
-      const { dist } = findElectron();
-      const version = readFileSync(join(dist, 'version'), 'utf8').trim().replace(/^v/, '');
-      const config = [`electronDist=${dist}`, `electronVersion=${version}`, `directories.output=${output}`];
-      const args = [
-        'node_modules/electron-builder/cli.js',
-        '--linux',
-        'dir',
-        ...config.map((c) => `-c.${c}`),
-      ];
-      execFileSync(process.execPath, args, {
-        cwd: PROJECT_ROOT,
-        env: { ...process.env, NO_UPDATE_NOTIFIER: '1' },
-      });
-      await use(join(output, process.arch === 'x64' ? 'linux-unpacked' : `linux-${process.arch}-unpacked`));
+      await use(packUnpacked(output));
       rmSync(output, { recursive: true });
     },
     { scope: 'worker', timeout: 300_000 },

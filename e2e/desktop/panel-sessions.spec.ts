@@ -1,6 +1,7 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from './fixture.ts';
+import { recordActivity } from './page-activity.ts';
 import {
   button,
   card,
@@ -52,25 +53,11 @@ test('a hidden panel sets no timer and draws nothing, and catches up when shown'
   await expect(card(panel, 'Work').locator('.markdown > p:not(.prose)')).toBeVisible();
   await panel.keyboard.press('Escape');
   await expect(panel.locator('[data-hidden]')).toBeAttached();
-  await panel.evaluate(() => {
-    window.activity = [];
-    new MutationObserver(() => window.activity.push('drew')).observe(document.body, {
-      subtree: true,
-      childList: true,
-      attributes: true,
-      characterData: true,
-    });
-    const setTimer = window.setTimeout;
-    window.setTimeout = (...args) => window.activity.push('timer') && setTimer(...args);
-    // Long enough for a clock that was left running to tick.
-    window.aWhile = new Promise((resolve) => setTimer(resolve, 1500));
-  });
+  const activity = await recordActivity(panel);
 
   world.zcode.release('hidden');
   expect((await world.run(['follow', id])).code).toBe(5);
-  expect(
-    await panel.evaluate(() => window.aWhile.then(() => [...window.activity, ...document.getAnimations()])),
-  ).toEqual([]);
+  expect(await activity()).toEqual([]);
 
   await app.openPanel();
   await expect(card(panel, 'Run a command · Work')).toBeVisible();
