@@ -4,6 +4,7 @@ import { FundingKind } from './funding.ts';
 import type { LiveProgress, LiveResult } from './live-check.ts';
 import type { Message } from './message.ts';
 import type { OffPeakHealth, Quota } from './offpeak.ts';
+import { RECENT_STATES } from './place.ts';
 import { type AnswerReceipt, QuestionAnswer, type ReplacedFile } from './requests.ts';
 import type { Progress, SendReceipt, WaitResult } from './results.ts';
 import type {
@@ -44,8 +45,12 @@ export const PARAMS = {
     projectPath: z.string().optional(),
     open: z.boolean().optional(),
   }),
-  /** The most recently active sessions whose title, id or folder contains `query`, in any letter case. */
-  recent: z.strictObject({ query: z.string().optional(), limit: count }),
+  /** The most recently active sessions whose title, id, folder, messages or task contain `query`, in any letter case. */
+  recent: z.strictObject({
+    query: z.string().optional(),
+    state: z.enum(RECENT_STATES).optional(),
+    limit: count,
+  }),
   create: z.strictObject({
     cwd: z.string(),
     title: z.string().optional(),
@@ -117,7 +122,7 @@ export interface Results extends VerifyResults, TaskResults {
   quota: Quota;
   models: ModelListing;
   list: { sessions: SessionRow[]; warnings: Message[] };
-  recent: { sessions: SessionSnapshot[]; total: number };
+  recent: { sessions: SessionSnapshot[]; hasMore: boolean };
   create: { entry: SessionEntry; warnings: Message[] };
   remove: { id: string; sessionId: string | null; removed: true; cwd: string; wasTask: boolean };
   send: SendReceipt;

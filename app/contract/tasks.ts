@@ -55,6 +55,9 @@ export const TaskFailure = z.object({
 });
 export type TaskFailure = z.infer<typeof TaskFailure>;
 
+/** After these the verdict still stands, and only the landing failed. */
+export const LANDING_FAILURES: TaskFailure['cause'][] = ['conflict', 'landing', 'message'];
+
 export const Landing = z.object({
   commit: z.string(),
   /** The base, or the new branch that was asked for. */
@@ -179,7 +182,12 @@ export const TASK_PARAMS = {
   land: z.strictObject({ id, message: z.string().optional(), branch: z.string().optional() }),
   discard: z.strictObject({ id }),
   /** Only lists, unless `remove` is set. */
-  prune: z.strictObject({ olderThanSec: z.int().nonnegative().optional(), remove: z.boolean().optional() }),
+  prune: z.strictObject({
+    olderThanSec: z.int().nonnegative().optional(),
+    remove: z.boolean().optional(),
+    /** Leaves all but these: the ones that a person was shown. */
+    only: z.array(id).optional(),
+  }),
 };
 
 export interface TaskResults {

@@ -5,6 +5,7 @@ import './styles/diff.css';
 import './styles/now.css';
 import './styles/lists.css';
 import './styles/session.css';
+import './styles/task.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { ChangesWindow } from './session/changes-window.tsx';

@@ -103,3 +103,16 @@ export async function topOf(area: Locator, selector: string): Promise<string> {
   for (let [before, now] = [null, await read()]; ; [before, now] = [now, await read()])
     if (now && now === before) return now;
 }
+
+/** Runs a task whose title picks its turns. By default its check wants `src/a.txt` to hold 42. */
+export async function runTask(
+  world: World,
+  title: string,
+  { header = '', flags = [] } = {},
+): Promise<string> {
+  const check = 'grep -qx 42 src/a.txt || { echo "expected 42, got $(cat src/a.txt)"; exit 1; }';
+  const input = `---\nscope: ["src/**", "package.json"]\nchecks: [${JSON.stringify(check)}]\n${header}---\n# ${title}\n`;
+  const { json, stderr } = await world.run(['run', '-', '--json', ...flags], { input, cwd: world.repo });
+  expect(json?.id, stderr).toBeTruthy();
+  return json.id;
+}

@@ -96,7 +96,7 @@ test('an off-peak task shows its place and the day’s use, and can be cancelled
   const panel = await app.openPanel();
   const ticket = card(panel, 'Tonight');
 
-  await expect(ticket).toContainText(/No\. \d+ in the queue · Ticket 1 of 3/);
+  await expect(ticket).toContainText(/No\. \d+ in the queue/);
   await expect(panel.getByText(/1 of about 3 tickets used today · Next ticket at/)).toBeVisible();
   await expect(panel.getByText(/reviews use plan quota.*awake/)).toBeVisible();
   await pressByKeyboard(button(ticket, 'Cancel'));

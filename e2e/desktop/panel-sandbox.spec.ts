@@ -12,7 +12,7 @@ import {
   showTab,
 } from './panel-helpers.ts';
 
-test.use({ worldOptions: { confined: true } });
+test.use({ worldOptions: { confined: true, config: {} } });
 
 test('the panel says what runs in the sandbox, and what an approval lets out of it', async ({
   app,

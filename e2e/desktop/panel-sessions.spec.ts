@@ -42,7 +42,7 @@ test('an off-peak turn counts down its ticket', async ({ app, world }) => {
   scriptTurns(world, { Tonight: [{ hold: 'working' }] });
   await dispatch(world, 'Tonight', '--offpeak');
   await world.zcode.held('working');
-  await expect(card(await app.openPanel(), 'Tonight')).toContainText(/Ticket 1 of 3 · [23]h \d+m left/);
+  await expect(card(await app.openPanel(), 'Tonight')).toContainText(/Off-peak · [23]h \d+m left/);
 });
 
 test('a hidden panel sets no timer and draws nothing, and catches up when shown', async ({ app, world }) => {
@@ -91,7 +91,14 @@ test('Recent groups by repository, and searches', async ({ app, world }) => {
 
   const other = join(world.dataDir, 'worktrees', 'shop');
   world.git(['clone', '-q', world.repo, other]);
-  await world.json(['send', await world.newSession(other, '--title', 'Add a cart'), 'go', '--wait']);
+  await world.json([
+    'send',
+    await world.newSession(other, '--title', 'Add a cart'),
+    'go',
+    '--wait',
+    '--task',
+    world.write('../T-1.md', 'Add a checkout button.'),
+  ]);
   await dispatch(world, 'Fix login');
 
   await expect(panel.locator('section')).toHaveText([
@@ -105,6 +112,12 @@ test('Recent groups by repository, and searches', async ({ app, world }) => {
   await expect(panel.getByText('No matching sessions')).toBeVisible();
   await panel.keyboard.press('Escape');
   await expect(panel.locator('section')).toHaveCount(2);
+
+  await panel.getByLabel('State').selectOption('Failed');
+  await expect(panel.locator('section')).toHaveText([/Fix login/]);
+  await panel.getByLabel('State').selectOption('All');
+  await panel.getByRole('searchbox').fill('checkout BUTTON');
+  await expect(panel.locator('section')).toHaveText([/Add a cart/]);
 });
 
 test('a session shows its verdicts, whole reply, changes and verify result', async ({ app, world }) => {

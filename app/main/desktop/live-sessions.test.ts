@@ -27,7 +27,7 @@ test('only unfinished sessions are counted and replayed', () => {
   sessions.take(pushed({ id: 'stale', phase: 'stale' }));
   sessions.take(pushed({ id: 'over' }));
   sessions.take(pushed({ id: 'over', phase: 'exited' }));
-  expect(sessions.activity).toEqual({ working: 1, requests: 2 });
+  expect(sessions.activity).toEqual({ working: 1, waiting: 0, ready: 0, requests: 2 });
   sent.length = 0;
   sessions.replay();
   expect(sent.map((event) => event.session.id)).toEqual(['asking', 'stale']);

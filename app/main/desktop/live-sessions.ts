@@ -1,17 +1,16 @@
+import { isLive, isReadyToLand, placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot, WatchEvent } from '../../contract/sessions.ts';
 
 /** What the tray shows. */
 export interface Activity {
   working: number;
+  waiting: number;
+  ready: number;
   requests: number;
 }
 
-export function isLive({ phase }: SessionSnapshot): boolean {
-  return phase === 'running' || phase === 'pending' || phase === 'stale';
-}
-
 /**
- * The latest snapshot of each unfinished session, and the panel's feed of them. While the panel is hidden, each
+ * The latest snapshot of each unfinished session and open task, and the panel's feed of them. While the panel is hidden, each
  * session's latest news waits here, so that the page does no work.
  */
 export class LiveSessions {
@@ -27,7 +26,9 @@ export class LiveSessions {
   get activity(): Activity {
     const sessions = [...this.#sessions.values()];
     return {
-      working: sessions.filter(({ phase }) => phase !== 'stale').length,
+      working: sessions.filter((session) => placeOf(session) === 'running').length,
+      waiting: sessions.filter((session) => placeOf(session) === 'waiting').length,
+      ready: sessions.filter(isReadyToLand).length,
       requests: sessions.reduce((sum, { requests }) => sum + requests.length, 0),
     };
   }

@@ -13,16 +13,21 @@ export interface TrayDelegate {
 }
 
 /** macOS tints a template and writes the count beside it. Elsewhere the count is part of the picture. */
-function imageName({ working, requests }: Activity): string {
-  const state = requests > 0 ? 'needs-you' : working > 0 ? 'working' : 'idle';
+function imageName({ working, waiting, requests }: Activity): string {
+  const state = requests > 0 ? 'needs-you' : working + waiting > 0 ? 'working' : 'idle';
   if (process.platform === 'darwin') return `${state}Template.png`;
   const count = requests === 0 ? '' : `-${requests > 9 ? 'many' : requests}`;
   return `${state}${count}.${process.platform === 'win32' ? 'ico' : 'png'}`;
 }
 
-function statusOf({ working, requests }: Activity, t: Translate): string {
+function statusOf({ working, waiting, ready, requests }: Activity, t: Translate): string {
   if (requests > 0) return t('tray.needsYou', { count: requests });
-  return working > 0 ? t('tray.working', { count: working }) : t('tray.idle');
+  const facts = [
+    ready > 0 && t('tray.ready', { count: ready }),
+    working > 0 && t('tray.working', { count: working }),
+    waiting > 0 && t('tray.waiting', { count: waiting }),
+  ];
+  return facts.filter(Boolean).join(' · ') || t('tray.idle');
 }
 
 export class TrayIcon {
@@ -34,7 +39,7 @@ export class TrayIcon {
   constructor(folder: string, delegate: TrayDelegate) {
     this.#folder = folder;
     this.#delegate = delegate;
-    const idle = { working: 0, requests: 0 };
+    const idle = { working: 0, waiting: 0, ready: 0, requests: 0 };
     this.#tray = new Tray(join(folder, imageName(idle)));
     this.#tray.on('click', () => delegate.onClick());
     if (process.platform === 'darwin') {

@@ -4,6 +4,7 @@ import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { formatDuration } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 import { useNow } from '../state/use-now.ts';
+import { CheckInProgress } from '../ui/standing.tsx';
 
 function Model({ model }: { model: ModelActivity }): ReactNode {
   const now = useNow(1000);
@@ -26,9 +27,18 @@ function Model({ model }: { model: ModelActivity }): ReactNode {
 
 /** What a running session is doing at this moment. */
 export function Activity({ session }: { session: SessionSnapshot }): ReactNode {
-  const { activeTool, dispatch, phase, model } = session;
+  const { activeTool, dispatch, phase, model, verifying, taskState } = session;
   if (phase === 'pending') return <span data-tone="warn">{t('run.needs-person')}</span>;
-  if (!activeTool) return model ? <Model model={model} /> : t(`run.${dispatch?.state ?? 'queued'}`);
+  if (verifying) return <CheckInProgress check={verifying.check} />;
+  if (!dispatch)
+    return t(
+      taskState === 'setting-up'
+        ? 'run.settingUp'
+        : taskState === 'checking'
+          ? 'run.checking'
+          : 'run.running',
+    );
+  if (!activeTool) return model ? <Model model={model} /> : t(`run.${dispatch.state}`);
   return (
     <span className="clip">
       {!activeTool.started && `${t('run.inReview')} `}

@@ -1,16 +1,20 @@
 import type { ReactNode } from 'react';
+import { isLive, type Place, placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t } from '../i18n/translate.ts';
 import { SessionList } from '../recent/session-list.tsx';
-import { cardIdsOf, isLive, isRunning } from '../state/sessions.ts';
+import { cardIdsOf } from '../state/sessions.ts';
 import { usePanel } from '../state/store.ts';
 import { useQuery } from '../state/use-query.ts';
+import { useLandings } from '../task/landings.ts';
 import { Empty } from '../ui/notes.tsx';
 import { Section } from '../ui/section.tsx';
 import { NeedsYou } from './needs-you.tsx';
 import { OffPeak } from './off-peak.tsx';
 import { OutOfSight } from './out-of-sight.tsx';
 import { RunningCard } from './running-card.tsx';
+import { LandedCard, TaskCard } from './task-cards.tsx';
+import { WaitingCard } from './waiting-card.tsx';
 
 const FINISHED_SHOWN = 3;
 /** Enough to find the finished ones among sessions that never ran, and today's off-peak work. */
@@ -26,13 +30,15 @@ export function NowView(): ReactNode {
   const live = [...sessions.values()].filter(isLive);
   const recent = useQuery('recent', { limit: live.length + RECENT_SEARCHED }, history).data?.sessions ?? [];
 
-  const running = live.filter(isRunning);
+  const at = (place: Place): SessionSnapshot[] => live.filter((session) => placeOf(session) === place);
+  const [ready, running, waiting] = [at('ready'), at('running'), at('waiting')];
+  const landed = Object.values(useLandings().news).filter((news) => news.state === 'landed');
   const finished = recent.filter(
-    ({ id, phase }) => phase === 'exited' && !live.some((other) => other.id === id),
+    ({ id, phase, taskState }) => (phase === 'exited' || taskState) && !live.some((other) => other.id === id),
   );
   const offPeak = [
     ...live.filter((session) => session.dispatch?.funding === 'offpeak'),
-    ...finished.filter(heldTicketToday),
+    ...[...ready, ...at('failed'), ...finished].filter(heldTicketToday),
   ];
 
   return (
@@ -40,13 +46,32 @@ export function NowView(): ReactNode {
       <OutOfSight cardIds={live.flatMap(cardIdsOf)} />
       <div className="scroller">
         <div className="page">
-          {live.length === 0 && <Empty icon="terminal" title={t('idle.title')} hint={t('idle.hint')} />}
+          {live.length + landed.length === 0 && (
+            <Empty icon="terminal" title={t('idle.title')} hint={t('idle.hint')} />
+          )}
           <NeedsYou sessions={live} />
 
+          {ready.length + landed.length > 0 && (
+            <Section title={t(ready.length > 0 ? 'outcome.ready' : 'outcome.landed')}>
+              {landed.map((news) => (
+                <LandedCard key={news.session.id} {...news} />
+              ))}
+              {ready.map((session) => (
+                <TaskCard key={session.id} session={session} />
+              ))}
+            </Section>
+          )}
           {running.length > 0 && (
             <Section title={t('run.title')}>
               {running.map((session) => (
                 <RunningCard key={`${session.id} ${session.dispatch?.dispatchId}`} session={session} />
+              ))}
+            </Section>
+          )}
+          {waiting.length > 0 && (
+            <Section title={t('outcome.waiting')}>
+              {waiting.map((session) => (
+                <WaitingCard key={session.id} session={session} />
               ))}
             </Section>
           )}

@@ -7,18 +7,16 @@ import { factLine, formatMoment } from '../i18n/format.ts';
 import { t, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
-import { titleOf, waitsForTicket } from '../state/sessions.ts';
+import { titleOf } from '../state/sessions.ts';
 import { useAction } from '../state/use-action.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
-import { Icon } from '../ui/icon.tsx';
 import { ErrorNote } from '../ui/notes.tsx';
 import { Section } from '../ui/section.tsx';
 import { Countdown } from '../ui/time.tsx';
-import { ConfirmCancel, usePrompts } from './inline-prompt.tsx';
-import { WorkHead } from './work-head.tsx';
 
-function standing({ phase, position }: OffPeakRecord): string {
+function standing({ phase, position, allowanceAt }: OffPeakRecord): string {
+  if (allowanceAt) return t('wait.allowanceAt', { time: formatMoment(allowanceAt) });
   if (phase === 'ready') return t('offpeak.ready');
   if (phase !== 'queued') return t('offpeak.title');
   return position === null ? t('offpeak.queued') : t('offpeak.position', { position });
@@ -29,8 +27,8 @@ export function TicketLine({ record }: { record: OffPeakRecord }): ReactNode {
   return (
     <p className="meta grow ticket">
       <strong data-tone="night">{standing(record)}</strong>
-      {' · '}
-      {t('offpeak.ticket', { number: Math.max(1, record.ticketCount), limit: LIMITS.ticketsPerDispatch })}
+      {record.ticketCount > 1 &&
+        ` · ${t('offpeak.retake', { number: record.ticketCount - 1, limit: LIMITS.ticketsPerDispatch - 1 })}`}
       {deadline && (
         <>
           {' · '}
@@ -43,20 +41,6 @@ export function TicketLine({ record }: { record: OffPeakRecord }): ReactNode {
         </span>
       )}
     </p>
-  );
-}
-
-function TicketCard({ session }: { session: SessionSnapshot }): ReactNode {
-  const prompts = usePrompts<'cancel'>();
-  return (
-    <article className="card work" aria-label={titleOf(session)}>
-      <WorkHead session={session} icon={<Icon name="moon" tone="night" />} />
-      <div className="actions">
-        {session.offpeak && <TicketLine record={session.offpeak} />}
-        {!prompts.shown && <Button {...prompts.opener('cancel')}>{t('offpeak.cancel')}</Button>}
-      </div>
-      {prompts.shown && <ConfirmCancel session={session} wording="offpeak" onClose={prompts.close} />}
-    </article>
   );
 }
 
@@ -109,9 +93,6 @@ export function OffPeak({ sessions }: { sessions: SessionSnapshot[] }): ReactNod
   const quota = useQuery('quota', {}, tickets);
   return (
     <Section title={t('offpeak.title')}>
-      {sessions.filter(waitsForTicket).map((session) => (
-        <TicketCard key={session.id} session={session} />
-      ))}
       {sessions.map((session) => (
         <Unsettled key={session.id} session={session} />
       ))}

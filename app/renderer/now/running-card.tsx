@@ -4,10 +4,11 @@ import { formatTokens } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 import { titleOf } from '../state/sessions.ts';
 import { Button } from '../ui/button.tsx';
+import { usePrompts } from '../ui/inline-prompt.tsx';
 import { Markdown } from '../ui/markdown.tsx';
-import { OutcomeIcon } from '../ui/outcome.tsx';
+import { OutcomeIcon, outcomeOf } from '../ui/outcome.tsx';
 import { Activity } from './activity.tsx';
-import { ConfirmCancel, usePrompts } from './inline-prompt.tsx';
+import { ConfirmCancel } from './confirm-cancel.tsx';
 import { TicketLine } from './off-peak.tsx';
 import { SteerPrompt } from './steer.tsx';
 import { WorkHead } from './work-head.tsx';
@@ -41,16 +42,16 @@ export const RunningCard = memo(function RunningCard({ session }: { session: Ses
     <article className="card work" aria-label={titleOf(session)}>
       <WorkHead
         session={session}
-        icon={<OutcomeIcon outcome={session.phase} />}
+        icon={<OutcomeIcon outcome={outcomeOf(session)} />}
         aside={steered ? t('run.steered') : formatTokens(session.totals.tokens)}
       />
       {dispatch?.funding === 'offpeak' && offpeak && <TicketLine record={offpeak} />}
       {/* A session that waits has its card above, and gives it the room. */}
-      {session.phase !== 'pending' && (
+      {dispatch && session.phase !== 'pending' && (
         <>
           <TodoProgress todos={session.todos} />
           <div className="live-reply">
-            <Markdown text={session.replyMarkdown ?? dispatch?.text ?? ''} />
+            <Markdown text={session.replyMarkdown ?? dispatch.text} />
           </div>
         </>
       )}
@@ -68,9 +69,11 @@ export const RunningCard = memo(function RunningCard({ session }: { session: Ses
           <p className="activity meta grow">
             <Activity session={session} />
           </p>
-          <Button {...prompts.opener('steer')} onBlur={() => setSteered(false)}>
-            {t('run.steer')}
-          </Button>
+          {dispatch && (
+            <Button {...prompts.opener('steer')} onBlur={() => setSteered(false)}>
+              {t('run.steer')}
+            </Button>
+          )}
           <Button {...prompts.opener('stop')}>{t('run.stop')}</Button>
         </div>
       )}

@@ -1,16 +1,17 @@
 import { type ReactNode, useState } from 'react';
+import { placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t } from '../i18n/translate.ts';
 import { callHost, sendFollowUp } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
-import { isRunning, type SessionName } from '../state/sessions.ts';
+import type { SessionName } from '../state/sessions.ts';
 import { usePanel } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
 import { Button, IconButton } from '../ui/button.tsx';
+import { InlinePrompt } from '../ui/inline-prompt.tsx';
 import { MessageBox } from '../ui/message-box.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { Card, CardFoot } from './card.tsx';
-import { InlinePrompt } from './inline-prompt.tsx';
 
 /** A steer is meant for one dispatch, and must never turn up in another's box. */
 interface Target {
@@ -99,7 +100,7 @@ export function UnsentSteer({ session, dispatchId }: Target): ReactNode {
 }
 
 function takesSteersFor(session: SessionSnapshot | undefined, dispatchId: string): boolean {
-  return session?.dispatch?.dispatchId === dispatchId && isRunning(session);
+  return session?.dispatch?.dispatchId === dispatchId && placeOf(session) === 'running';
 }
 
 /** What was typed for turns that have ended since. */

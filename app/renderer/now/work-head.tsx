@@ -14,7 +14,8 @@ interface WorkHeadProps {
 
 /** The top of a running or waiting session's card. Its title opens the session. */
 export function WorkHead({ session, icon, aside }: WorkHeadProps): ReactNode {
-  const since = session.dispatch?.startedAt ?? session.since;
+  const task = session.taskDetail;
+  const since = session.dispatch?.startedAt ?? session.verifying?.startedAt ?? task?.since ?? session.since;
   return (
     <div className="work-head">
       {icon}
@@ -33,6 +34,7 @@ export function WorkHead({ session, icon, aside }: WorkHeadProps): ReactNode {
         <span className="meta clip grow">
           {factLine(
             baseName(session.repo),
+            task && task.round > 1 && t('task.round', { round: task.round, limit: task.maxRounds }),
             session.modelId,
             session.sandbox === 'off' && t('sandbox.off'),
             session.dispatch?.funding === 'start-plan' && t('run.startPlan'),

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { placeOf, RECENT_STATES, type RecentState } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t } from '../i18n/translate.ts';
 import { useDraft } from '../state/drafts.ts';
@@ -20,12 +21,17 @@ function byRepository(sessions: SessionSnapshot[]): [repo: string, sessions: Ses
 
 export function RecentView(): ReactNode {
   const [search, setSearch] = useDraft('search', '');
+  const [state, setState] = useDraft<RecentState | ''>('recent-state', '');
   const [limit, setLimit] = useState(PAGE);
   const revision = usePanel(({ history, sessions }) =>
-    [history, ...[...sessions.values()].map((session) => session.phase)].join(),
+    [history, ...[...sessions.values()].map(placeOf)].join(),
   );
   const query = search.trim();
-  const { data, error } = useQuery('recent', { query: query || undefined, limit }, revision);
+  const { data, error } = useQuery(
+    'recent',
+    { query: query || undefined, state: state || undefined, limit },
+    revision,
+  );
   const groups = byRepository(data?.sessions ?? []);
   const hasNamesake = (repo: string): boolean =>
     groups.some(([other]) => other !== repo && baseName(other) === baseName(repo));
@@ -51,12 +57,25 @@ export function RecentView(): ReactNode {
           onChange={(event) => setSearch(event.target.value)}
           onKeyDown={clearOnEscape}
         />
+        <select
+          className="button"
+          aria-label={t('recent.state')}
+          value={state}
+          onChange={({ target }) => setState(RECENT_STATES[target.selectedIndex - 1] ?? '')}
+        >
+          <option value="">{t('recent.all')}</option>
+          {RECENT_STATES.map((value) => (
+            <option key={value} value={value}>
+              {t(`recent.state.${value}`)}
+            </option>
+          ))}
+        </select>
       </div>
       <div className="scroller">
         <div className="page">
           <ErrorNote message={error} />
-          {data?.total === 0 &&
-            (query ? (
+          {data?.sessions.length === 0 &&
+            (query || state ? (
               <Empty icon="search" title={t('recent.noMatch')} hint={t('recent.noMatchHint')} />
             ) : (
               <Empty icon="clock" title={t('recent.empty')} hint={t('recent.emptyHint')} />
@@ -66,11 +85,7 @@ export function RecentView(): ReactNode {
               <SessionList sessions={sessions} />
             </Section>
           ))}
-          {data && data.total > data.sessions.length && (
-            <Button onPress={() => setLimit(limit + PAGE)}>
-              {t('recent.more', { count: data.total - data.sessions.length })}
-            </Button>
-          )}
+          {data?.hasMore && <Button onPress={() => setLimit(limit + PAGE)}>{t('recent.older')}</Button>}
         </div>
       </div>
     </>

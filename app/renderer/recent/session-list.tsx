@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { factLine, formatDuration } from '../i18n/format.ts';
 import { t, tWord } from '../i18n/translate.ts';
-import { isLive, titleOf } from '../state/sessions.ts';
+import { titleOf } from '../state/sessions.ts';
 import { openSession } from '../state/store.ts';
 import { useRecheck } from '../state/use-recheck.ts';
 import { OutcomeIcon, outcomeOf } from '../ui/outcome.tsx';
@@ -12,7 +12,7 @@ import { Ago } from '../ui/time.tsx';
 /** "Done · 4m 12s · 3 files" for all of its turns, or just the phase while the session is live. */
 export function describeOutcome(session: SessionSnapshot): string {
   const { last, totals, unclearedEdits } = session;
-  const ended = last && !isLive(session);
+  const ended = last && session.phase === 'exited';
   return factLine(
     outcomeOf(session) === 'uncleared'
       ? t('recent.uncleared', { count: unclearedEdits })
@@ -23,9 +23,9 @@ export function describeOutcome(session: SessionSnapshot): string {
 }
 
 function SessionRow({ session }: { session: SessionSnapshot }): ReactNode {
-  const { id, verify } = session;
+  const { id, verify, taskDetail } = session;
   useRecheck(session, 'once');
-  const at = isLive(session) ? session.since : (session.lastEndedAt ?? session.since);
+  const at = taskDetail?.since ?? (session.phase === 'exited' ? session.lastEndedAt : null) ?? session.since;
   return (
     <button type="button" id={`open-${id}`} className="session-row" onClick={() => openSession(id)}>
       <OutcomeIcon outcome={outcomeOf(session)} />
@@ -35,7 +35,7 @@ function SessionRow({ session }: { session: SessionSnapshot }): ReactNode {
       </span>
       <span className="line">
         <span className="meta clip grow">{describeOutcome(session)}</span>
-        {verify && <StandingChip standing={verify.standing} />}
+        {verify && !taskDetail && <StandingChip standing={verify.standing} />}
       </span>
     </button>
   );

@@ -3,50 +3,27 @@ import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { factLine, formatTokens } from '../i18n/format.ts';
 import { t } from '../i18n/translate.ts';
 import { describeOutcome } from '../recent/session-list.tsx';
-import { callDesktop, sendFollowUp } from '../state/bridge.ts';
-import { useDraft } from '../state/drafts.ts';
-import { baseName, isLive, titleOf } from '../state/sessions.ts';
+import { callDesktop } from '../state/bridge.ts';
+import { baseName, titleOf } from '../state/sessions.ts';
 import { closeSession, showTab, usePanel } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
 import { useRecheck } from '../state/use-recheck.ts';
 import { useSession } from '../state/use-session.ts';
 import { Button, IconButton } from '../ui/button.tsx';
-import { MessageBox } from '../ui/message-box.tsx';
 import { ErrorNote } from '../ui/notes.tsx';
 import { OutcomeIcon, outcomeOf } from '../ui/outcome.tsx';
-import { ScrollBox } from '../ui/scroll-box.tsx';
 import { TabPanel, Tabs } from '../ui/tabs.tsx';
 import { Changes } from './changes.tsx';
 import { Reply } from './reply.tsx';
+import { SessionFoot } from './session-foot.tsx';
 import { Timeline } from './timeline.tsx';
 import { Verify } from './verify.tsx';
 
 const PARTS = { timeline: Timeline, reply: Reply, changes: Changes, verify: Verify };
 const PART_ORDER = ['timeline', 'reply', 'changes', 'verify'] as const;
 
-function followUpLabel(session: SessionSnapshot): string {
-  if (isLive(session)) return t('session.queueFollowUp');
-  // After free off-peak work, it is easy to assume that the next turn is free too.
-  return t(session.offpeak ? 'session.paidFollowUp' : 'session.followUp');
-}
-
-function Queued({ session: { queued } }: { session: SessionSnapshot }): ReactNode {
-  if (queued.length === 0) return null;
-  return (
-    <ScrollBox className="queued" label={t('session.queued')}>
-      {queued.map(({ dispatchId, text }) => (
-        <p key={dispatchId} className="line">
-          <span className="time">{t('run.queued')}</span>
-          <span className="clip">{text}</span>
-        </p>
-      ))}
-    </ScrollBox>
-  );
-}
-
 function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
   const part = usePanel((state) => state.part);
-  const followUp = useDraft(`follow-up:${session.id}`, '');
   useRecheck(session, 'always');
   const Part = PARTS[part];
   return (
@@ -72,14 +49,7 @@ function SessionBody({ session }: { session: SessionSnapshot }): ReactNode {
       <TabPanel id={part}>
         <Part session={session} />
       </TabPanel>
-      <div className="session-foot stack">
-        <Queued session={session} />
-        <MessageBox
-          label={followUpLabel(session)}
-          draft={followUp}
-          send={(text) => sendFollowUp(session.id, text)}
-        />
-      </div>
+      <SessionFoot session={session} />
     </>
   );
 }

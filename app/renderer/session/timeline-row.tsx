@@ -94,7 +94,9 @@ export function TimelineRow({
       );
     case 'note':
       return (
-        <p className="entry note meta prose">{factLine(tWord('note', entry.event), word(entry.reason))}</p>
+        <p className="entry note meta prose">
+          {factLine(entry.event !== 'task' && tWord('note', entry.event), word(entry.reason))}
+        </p>
       );
   }
 }

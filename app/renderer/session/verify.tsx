@@ -11,6 +11,7 @@ import { t, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { escapeStrings } from '../state/escape-strings.ts';
 import { useAction } from '../state/use-action.ts';
+import { Failure } from '../task/task-facts.tsx';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
 import { Empty, ErrorNote } from '../ui/notes.tsx';
@@ -107,13 +108,21 @@ function Controls({ session }: { session: SessionSnapshot }): ReactNode {
 }
 
 export function Verify({ session }: { session: SessionSnapshot }): ReactNode {
-  const { id, verify, verifying, dispatch } = session;
+  const { id, verify, verifying, dispatch, taskDetail: task } = session;
+  // A failed verdict speaks for itself.
+  const failure = task?.state === 'failed' && task.failure.cause !== 'verdict' && task.failure;
   return (
     <ScrollBox className="scroller" label={t('session.verify')}>
       <div className="page">
         <Controls session={session} />
+        {failure && (
+          <div className="card">
+            <h2>{t(`failure.${failure.cause}`)}</h2>
+            <Failure failure={failure} />
+          </div>
+        )}
         {verify && <Verdict id={id} verdict={verify} />}
-        {!verify && !verifying && (
+        {!verify && !verifying && !failure && (
           <Empty
             icon="shield"
             title={t('verify.none')}

@@ -3,6 +3,7 @@ import { t } from '../i18n/translate.ts';
 import { callDesktop } from '../state/bridge.ts';
 import { usePanel } from '../state/store.ts';
 import { Button } from '../ui/button.tsx';
+import { Disk } from './disk.tsx';
 import { Health } from './health.tsx';
 import { Install } from './install.tsx';
 import { LiveCheck } from './live-check.tsx';
@@ -24,6 +25,7 @@ export function SetupView(): ReactNode {
         <Install round={round} />
         <Health round={round} onRecheck={() => setRound(round + 1)} />
         <LiveCheck />
+        <Disk round={round} />
         <Preferences desktop={desktop} />
         <div className="actions about">
           <span className="meta grow">{t('setup.version', { version: desktop.version })}</span>

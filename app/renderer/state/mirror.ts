@@ -1,9 +1,9 @@
 import type { DesktopState, PanelEvent } from '../../contract/desktop.ts';
 import { saidOf } from '../../contract/errors.ts';
+import { isLive, placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { setLanguage } from '../i18n/translate.ts';
 import { callDesktop, onPanelEvent } from './bridge.ts';
-import { countNeedsYou, isLive } from './sessions.ts';
 import { openSession, showCard, usePanel } from './store.ts';
 
 /** `session` is null for one that was removed. */
@@ -19,9 +19,8 @@ function applySession(id: string, session: SessionSnapshot | null): void {
 
 function followNotification({ id, requestId }: Extract<PanelEvent, { type: 'open' }>): void {
   const session = usePanel.getState().sessions.get(id);
-  if (session?.phase === 'stale') showCard(id);
-  else if (requestId && session?.requests.some((request) => request.requestId === requestId))
-    showCard(requestId);
+  if (requestId && session?.requests.some((request) => request.requestId === requestId)) showCard(requestId);
+  else if (session && ['interrupted', 'failed', 'ready'].includes(placeOf(session))) showCard(id);
   else openSession(id);
 }
 
@@ -33,7 +32,8 @@ export function applyDesktopState(desktop: DesktopState): void {
   // A page that comes back from a crash has a view already, and stays on it.
   const justShown = desktop.visible && (before ? !before.visible : !tab);
   // Whoever clicks a tray icon that shows a count wants the cards, wherever they left the panel.
-  if (justShown && countNeedsYou(sessions) > 0) usePanel.setState({ tab: 'now', openedId: null });
+  if (justShown && [...sessions.values()].some(({ requests }) => requests.length > 0))
+    usePanel.setState({ tab: 'now', openedId: null });
 }
 
 function receive(event: PanelEvent): void {

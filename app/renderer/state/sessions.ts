@@ -1,20 +1,12 @@
+import { placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 
-export function isLive({ phase }: SessionSnapshot): boolean {
-  return phase === 'running' || phase === 'pending' || phase === 'stale';
-}
-
-export function waitsForTicket(session: SessionSnapshot): boolean {
-  return session.phase === 'running' && session.dispatch?.state === 'waiting-for-ticket';
-}
-
-export function isRunning(session: SessionSnapshot): boolean {
-  return isLive(session) && session.phase !== 'stale' && !waitsForTicket(session);
-}
-
 /** The cards that a session has under "Needs you". */
-export function cardIdsOf({ id, phase, requests }: SessionSnapshot): string[] {
-  return phase === 'stale' ? [id] : requests.map(({ requestId }) => requestId);
+export function cardIdsOf(session: SessionSnapshot): string[] {
+  const place = placeOf(session);
+  return place === 'interrupted' || place === 'failed'
+    ? [session.id]
+    : session.requests.map(({ requestId }) => requestId);
 }
 
 export function countNeedsYou(sessions: ReadonlyMap<string, SessionSnapshot>): number {

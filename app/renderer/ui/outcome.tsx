@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
-import { isLive } from '../state/sessions.ts';
 import { Icon, type IconProps } from './icon.tsx';
 
 const ICONS: Record<string, IconProps> = {
@@ -10,14 +10,32 @@ const ICONS: Record<string, IconProps> = {
   cancelled: { name: 'stopped', tone: 'quiet' },
   running: { name: 'spinner', tone: 'accent' },
   pending: { name: 'paused', tone: 'warn' },
+  waiting: { name: 'clock', tone: 'night' },
+  'setting-up': { name: 'spinner', tone: 'accent' },
+  checking: { name: 'spinner', tone: 'accent' },
+  landing: { name: 'spinner', tone: 'accent' },
+  ready: { name: 'passed', tone: 'good' },
+  changed: { name: 'warning', tone: 'warn' },
+  landed: { name: 'merge', tone: 'good' },
+  discarded: { name: 'stopped', tone: 'quiet' },
   uncleared: { name: 'warning', tone: 'warn' },
-  stale: { name: 'warning', tone: 'warn' },
+  interrupted: { name: 'warning', tone: 'warn' },
   exited: { name: 'warning', tone: 'warn' },
 };
 
-/** The phase of a live session, else how it last ended. */
+/** What a live session is doing, else how it ended. */
 export function outcomeOf(session: SessionSnapshot): string {
-  return isLive(session) ? session.phase : endingOf(session.lastOutcome ?? 'idle', session.unclearedEdits);
+  const { phase, taskState, verify, verifying, lastOutcome, unclearedEdits } = session;
+  const place = placeOf(session);
+  if (place === 'ready') return taskState === 'checking' ? 'landing' : verify?.ok ? 'ready' : 'changed';
+  if (place === 'running') {
+    if (phase === 'pending') return phase;
+    if (taskState === 'setting-up') return taskState;
+    return verifying || taskState === 'checking' ? 'checking' : place;
+  }
+  if (place !== 'past') return place;
+  if (taskState) return taskState === 'failed' ? 'cancelled' : taskState;
+  return endingOf(lastOutcome ?? 'idle', unclearedEdits);
 }
 
 /** A turn that left edits which nobody has cleared is not simply done. */

@@ -5,12 +5,11 @@ import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { findCheckout } from '../../shared/git-folder.ts';
 import { homeOf, isInside } from '../../shared/paths.ts';
 import { newEntry } from '../sessions/new-entry.ts';
-import { repoOf, snapshotOf } from '../sessions/snapshot.ts';
+import { snapshotOf } from '../sessions/snapshot.ts';
 import { configPathOf, loadConfig } from '../store/config.ts';
 import { realFolder } from '../store/folders.ts';
 import { chooseModel } from '../zcode/providers/choose.ts';
 import type { ApiContext, Handler } from './context.ts';
-import { lastActive } from './list.ts';
 
 export const create: Handler<'create'> = async (context, params, caller) => {
   const cwd = isAbsolute(params.cwd) ? realFolder(params.cwd) : null;
@@ -40,17 +39,3 @@ export function trySnapshot(context: ApiContext, id: string): SessionSnapshot | 
     return null;
   }
 }
-
-export const recent: Handler<'recent'> = (context, { query = '', limit }) => {
-  const wanted = query.trim().toLowerCase();
-  const entries = context.registry
-    .all()
-    .entries.filter((entry) =>
-      [entry.title, entry.id, entry.cwd, repoOf(entry)].some((text) => text.toLowerCase().includes(wanted)),
-    )
-    .sort((a, b) => Number(lastActive(a) < lastActive(b)) - Number(lastActive(a) > lastActive(b)));
-  return {
-    sessions: entries.slice(0, limit).flatMap(({ id }) => trySnapshot(context, id) ?? []),
-    total: entries.length,
-  };
-};

@@ -53,7 +53,7 @@ export const remove: Handler<'remove'> = async (context, { id }, caller) => {
 
 export const prune: Handler<'prune'> = async (
   context,
-  { olderThanSec = DEFAULT_AGE_SEC, remove = false },
+  { olderThanSec = DEFAULT_AGE_SEC, remove = false, only },
   caller,
 ) => {
   const { dataDir, registry, driver } = context;
@@ -65,7 +65,7 @@ export const prune: Handler<'prune'> = async (
   const sessions: PruneReport['sessions'] = [];
   const warnings: Message[] = [];
   for (const entry of registry.all().entries.filter(isOld)) {
-    if (await holdsOpenWork(context, entry)) continue;
+    if (only?.includes(entry.id) === false || (await holdsOpenWork(context, entry))) continue;
     const { id, title, task } = entry;
     const bytes = await bytesIn(new RunFolder(dataDir, id).path);
     try {

@@ -2,7 +2,7 @@ import type { Params, Results } from '../../contract/api.ts';
 import { codeOf, ExecutorError, saidOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
-import type { LandResult } from '../../contract/tasks.ts';
+import { LANDING_FAILURES, type LandResult } from '../../contract/tasks.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { TaskRecord } from '../journal/task-record.ts';
 import type { Session } from '../sessions/session.ts';
@@ -13,9 +13,6 @@ import { requireAtRest, requireNoRival, requireOpen, stopWork, type TaskDesk } f
 import { moveOn, taskOf } from './life.ts';
 import { openPredecessorOf, warningsOfLanding } from './predecessor.ts';
 import { checkoutOf } from './workshop.ts';
-
-/** After these the verdict still stands, and only the landing failed. */
-const LANDING_FAILURES = ['conflict', 'landing', 'message'];
 
 function requireLandable(desk: TaskDesk, session: Session): TaskRecord {
   const { step } = taskOf(session);

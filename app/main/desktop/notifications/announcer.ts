@@ -1,5 +1,5 @@
+import { isLive, isReadyToLand, placeOf } from '../../../contract/place.ts';
 import type { SessionSnapshot, WatchEvent } from '../../../contract/sessions.ts';
-import { isLive } from '../live-sessions.ts';
 import type { Announcement } from './notices.ts';
 
 /** Long enough for a waiting CLI to report a question that has just arrived. */
@@ -29,6 +29,21 @@ interface TrackedSession {
 function runningOffPeak({ dispatch, offpeak, phase }: SessionSnapshot): string | null {
   const isRunning = phase !== 'stale' && dispatch?.funding === 'offpeak' && offpeak?.phase === 'running';
   return isRunning ? dispatch.dispatchId : null;
+}
+
+/** Since when a task has been ready to land, or failed. */
+function restOf(session: SessionSnapshot): string | undefined {
+  return isReadyToLand(session) || placeOf(session) === 'failed' ? session.taskDetail?.since : undefined;
+}
+
+/** A landing that is refused leaves a task ready, as it was, and its caller is told why. */
+function hasComeToRest(before: SessionSnapshot, session: SessionSnapshot): boolean {
+  const isStillReady = placeOf(session) === 'ready' && before.verify?.at === session.verify?.at;
+  return (
+    restOf(session) !== undefined &&
+    restOf(session) !== restOf(before) &&
+    !(isStillReady && placeOf(before) === 'ready')
+  );
 }
 
 /** Decides, from the host's snapshots, what to announce and when to take it back. */
@@ -83,7 +98,9 @@ export class Announcer {
   /** A session has one notice at a time: its latest news. */
   #announceChange(before: SessionSnapshot, session: SessionSnapshot, offPeakStarted: boolean): void {
     const key = `session:${session.id}`;
-    const ended = session.last !== null && session.last.dispatchId !== before.last?.dispatchId;
+    // A task's turns are no news: only where it comes to rest is.
+    const ended =
+      !session.taskState && session.last !== null && session.last.dispatchId !== before.last?.dispatchId;
     const wasStale = before.phase === 'stale';
     const isStale = session.phase === 'stale';
     if (isStale && !wasStale) void this.#delegate.show(key, { kind: 'interrupted', session });
@@ -91,7 +108,8 @@ export class Announcer {
     else if (ended && session.last?.outcome === 'cancelled') this.#delegate.close(key);
     else if (ended) void this.#delegate.show(key, { kind: 'ended', session });
     else if (offPeakStarted) void this.#delegate.show(key, { kind: 'off-peak-started', session });
-    else if (wasStale && !isStale) this.#delegate.close(key);
+    else if (hasComeToRest(before, session)) void this.#delegate.show(key, { kind: 'task-at-rest', session });
+    else if ((wasStale && !isStale) || restOf(before) !== restOf(session)) this.#delegate.close(key);
   }
 
   #announceRequest(session: SessionSnapshot, request: SessionSnapshot['requests'][number]): void {

@@ -8,7 +8,7 @@ import type { Translate } from '../translations.ts';
 /** Something to tell the person. */
 export type Announcement = { session: SessionSnapshot } & (
   | { kind: 'request'; request: PendingRequest }
-  | { kind: 'ended' | 'interrupted' | 'off-peak-started' }
+  | { kind: 'ended' | 'task-at-rest' | 'interrupted' | 'off-peak-started' }
 );
 
 export interface Notice {
@@ -32,10 +32,12 @@ function subjectOf(request: PendingRequest, cwd: string, t: Translate): string {
 }
 
 function headlineAndDetail(announcement: Announcement, t: Translate): [string, string | null] {
-  const { last, cwd, staleReason, totals, unclearedEdits } = announcement.session;
+  const { last, cwd, staleReason, totals, unclearedEdits, taskDetail: task } = announcement.session;
   switch (announcement.kind) {
     case 'request': {
       const { request } = announcement;
+      if (request.kind === 'permission' && request.opens?.kind === 'host')
+        return [t('notice.network'), t(request.why)];
       const headline =
         request.kind === 'question'
           ? t('notice.question')
@@ -53,6 +55,9 @@ function headlineAndDetail(announcement: Announcement, t: Translate): [string, s
       const count = totals.files;
       return [t('notice.done'), t('notice.files', { count })];
     }
+    case 'task-at-rest':
+      if (task?.state === 'failed') return [t('notice.failed'), t(task.failure.reason)];
+      return [t('notice.ready'), t('notice.files', { count: task?.size?.files ?? totals.files })];
     case 'interrupted':
       return [t('notice.interrupted'), staleReason && t(staleReason)];
     case 'off-peak-started':

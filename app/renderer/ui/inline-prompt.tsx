@@ -1,11 +1,8 @@
 import { type ReactNode, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import type { SessionSnapshot } from '../../contract/sessions.ts';
-import { t } from '../i18n/translate.ts';
-import { callHost } from '../state/bridge.ts';
 import { useAction } from '../state/use-action.ts';
-import { Button } from '../ui/button.tsx';
-import { ErrorNote } from '../ui/notes.tsx';
+import { Button } from './button.tsx';
+import { ErrorNote } from './notes.tsx';
 
 interface Prompts<Name> {
   /** The prompt that has taken the place of a card's buttons. */
@@ -47,33 +44,27 @@ export function InlinePrompt({ onClose, children }: { onClose(): void; children:
   );
 }
 
-const CONFIRMING_VERB = { run: 'run.stop', offpeak: 'offpeak.cancelTask', stale: 'stale.discard' } as const;
-
-interface ConfirmCancelProps {
-  session: SessionSnapshot;
-  wording: keyof typeof CONFIRMING_VERB;
+interface ConfirmProps {
+  question: string;
+  keep: string;
+  verb: string;
+  run(): Promise<unknown>;
   onClose(): void;
 }
 
-/** Stop, Cancel and Discard all end a session's work for good, so each asks first. */
-export function ConfirmCancel({ session: { id, queue }, wording, onClose }: ConfirmCancelProps): ReactNode {
+/** For what cannot be undone. The focus starts on the way out. */
+export function Confirm({ question, keep, verb, run, onClose }: ConfirmProps): ReactNode {
   const action = useAction();
   return (
     <InlinePrompt onClose={onClose}>
-      <p role="alert">
-        {t(`${wording}.confirm`)} {queue > 1 && t('run.dropsQueue', { count: queue - 1 })}
-      </p>
+      <p role="alert">{question}</p>
       <ErrorNote message={action.error} />
       <div className="actions">
         <Button autoFocus onPress={onClose}>
-          {t(`${wording}.keep`)}
+          {keep}
         </Button>
-        <Button
-          kind="danger"
-          blocked={action.busy}
-          onPress={() => action.run(() => callHost('cancel', { id }).then(onClose))}
-        >
-          {t(CONFIRMING_VERB[wording])}
+        <Button kind="danger" blocked={action.busy} onPress={() => action.run(() => run().then(onClose))}>
+          {verb}
         </Button>
       </div>
     </InlinePrompt>
