@@ -5,7 +5,7 @@ import type { Argv, ScriptPlace } from '../base/confinement.ts';
 import { type Run, runGuarded } from './guarded.ts';
 import { Listeners, openExits, proxySettingsOf } from './network.ts';
 import type { Exits } from './os/system.ts';
-import { checkoutFiles, type GitFolder, gitFolderOf } from './policy/git-files.ts';
+import { checkoutFiles, type GitFolder, gitFolderOf, otherWorktrees } from './policy/git-files.ts';
 import { type Layout, layOut, type Wishes } from './policy/layout.ts';
 import { realOf } from './policy/links.ts';
 import { packagesFor } from './policy/packages.ts';
@@ -25,6 +25,12 @@ export interface CellRun extends Omit<Run, 'env'> {
 export interface CellEnd {
   exitCode: number | null;
   refusals: Refusal[];
+}
+
+interface Prepared {
+  exits: Exits;
+  env: Env;
+  files: Wishes;
 }
 
 /** npm and others take a variable in either case. */
@@ -55,7 +61,8 @@ export class Cell {
   readonly listeners = new Listeners();
   readonly #place: ScriptPlace;
   readonly #refusedHosts = new Set<Set<string>>();
-  readonly #ready: Promise<{ exits: Exits; env: Env; files: Wishes }>;
+  readonly #ask: (address: string) => Promise<boolean>;
+  #preparing: Promise<Prepared> | undefined;
 
   /** `ask` is about a host that nothing allows. The caller always calls `close`. */
   constructor(site: Site, place: ScriptPlace, ask: (address: string) => Promise<boolean>) {
@@ -66,9 +73,14 @@ export class Cell {
     // A socket's path must be short, and a Mac's own temp folder leaves no room for one.
     this.tree = site.trees.open(site.system.platform === 'darwin' ? '/tmp' : undefined);
     this.temp = join(this.tree.folder, 'tmp');
-    this.#ready = this.#prepare(ask);
-    // Whoever runs a command hears of it.
-    this.#ready.catch(() => {});
+    this.#ask = ask;
+    mkdirSync(this.temp);
+  }
+
+  /** Not before it is needed, so that ZCode can be started first. */
+  get #ready(): Promise<Prepared> {
+    this.#preparing ??= this.#prepare();
+    return this.#preparing;
   }
 
   /** The checkout and what belongs to it, which ZCode sees too. */
@@ -81,8 +93,8 @@ export class Cell {
       ...site.files,
       checkoutFiles(this.checkout, site.project, git, mayConfigureGit),
       {
-        hide: [this.tree.folder],
-        read: this.#place.read ?? [],
+        hide: [this.tree.folder, ...otherWorktrees(this.checkout, git)],
+        read: [...(this.#place.read ?? [])],
         write: [this.temp, ...site.settings.write],
         // A remote's address may hold a token.
         standIns: clean === text ? [] : [{ path: config, source: copyIn(site.copies, clean) }],
@@ -103,6 +115,7 @@ export class Cell {
     const walls = { kind: 'command', layout, cwd: run.cwd, temp: this.temp, exits } as const;
     const exitCode = await runGuarded(this.site.system.wrap(argv, walls), {
       ...run,
+      bash: this.site.system.bash,
       env: { ...env, ...run.env },
       onOutput(chunk) {
         tail = Buffer.concat([tail, chunk]).subarray(-OUTPUT_READ_FOR_REFUSALS);
@@ -117,25 +130,22 @@ export class Cell {
   }
 
   async close(): Promise<void> {
-    await this.#ready.catch(() => {});
+    await this.#preparing?.catch(() => {});
     this.listeners.close();
     await this.tree.end();
   }
 
-  async #prepare(
-    ask: (address: string) => Promise<boolean>,
-  ): Promise<{ exits: Exits; env: Env; files: Wishes }> {
+  async #prepare(): Promise<Prepared> {
     const { system, settings, upstream, caches, copies } = this.site;
     const given = this.site.envAt(this.checkout);
     const cache = join(caches, this.#place.cache);
-    mkdirSync(this.temp);
-    const packages = packagesFor(given, cache, copies);
+    const packages = packagesFor(given, this.checkout, cache, copies);
     const exits = await openExits(this.listeners, system.platform, join(this.tree.folder, 'exits'), {
       hosts: [...packages.mirrors, ...settings.hosts],
       localPorts: settings.localPorts,
       upstream,
       ask: async (address) => {
-        const isAllowed = await ask(address);
+        const isAllowed = await this.#ask(address);
         // The proxy cannot tell which command a connection is from.
         if (!isAllowed) for (const hosts of this.#refusedHosts) hosts.add(address);
         return isAllowed;
@@ -155,6 +165,7 @@ export class Cell {
       ...this.site.gitEnv,
       HOME: homeOf(given),
       TMPDIR: this.temp,
+      TMPPREFIX: join(this.temp, 'zsh'),
       JAVA_TOOL_OPTIONS: java.filter(Boolean).join(' '),
       // As root, tar would give files to other users, which nothing in the sandbox can.
       ...(process.getuid?.() === 0 && { TAR_OPTIONS: '--no-same-owner' }),

@@ -100,7 +100,7 @@ export class Enclosure {
       const script = `(${files})\n${quote([this.#shim, '-c', all])}`;
       const walls = { kind: 'fence', layout: this.#fenceLayout, cwd: checkout, temp } as const;
       const argv = site.system.wrap([site.system.bash, '-p', '-c', script], walls);
-      return runGuarded(argv, { cwd: checkout, env: tree.mark, onOutput, signal });
+      return runGuarded(argv, { cwd: checkout, env: tree.mark, bash: site.system.bash, onOutput, signal });
     });
     this.#callsUnclaimed = 0;
   }

@@ -5,26 +5,31 @@ import { within } from '../base/awake-timer.ts';
 import type { Argv } from '../base/confinement.ts';
 import { signalGroup } from './process-tree.ts';
 
-const LAST_OUTPUT_MS = 500;
+const LAST_OUTPUT_MS = 1000;
 
 // A guard in the process group waits on a pipe from us, so the group ends even if we are killed outright.
+// Node gives a child a socket, which Linux cannot open as /dev/stderr, so the output goes through a real pipe. Its
+// reader has a group of its own, to pass on the last words once the others have been killed.
 const GUARDED = `
 (trap '' TERM; read _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) >/dev/null 2>&1 &
-exec "$@" 2>&1 3<&-`;
+exec 3<&-
+exec "$@" > >(exec 2>/dev/null; set -m; command -p cat <&0 &) 2>&1`;
 
 export interface Run {
   cwd: string;
   env: Env;
+  /** It starts unconfined. By default the one on `PATH`. */
+  bash?: string;
   signal?: AbortSignal | undefined;
   /** Returns a promise to hold further output back. */
   onOutput(chunk: Buffer): unknown;
 }
 
-function start([program, ...args]: Argv, { cwd, env }: Run): ChildProcess {
+function start([program, ...args]: Argv, { cwd, env, bash = 'bash' }: Run): ChildProcess {
   const options = { cwd, env: { ...env, PWD: cwd }, windowsHide: true };
   return process.platform === 'win32'
     ? spawn(program, args, { ...options, windowsVerbatimArguments: true, stdio: ['ignore', 'pipe', 'pipe'] })
-    : spawn('/bin/sh', ['-c', GUARDED, 'sh', program, ...args], {
+    : spawn(bash, ['-p', '-c', GUARDED, 'bash', program, ...args], {
         ...options,
         detached: true,
         stdio: ['ignore', 'pipe', 'pipe', 'pipe'],

@@ -54,8 +54,8 @@ export class Machine {
   }
 
   /** Opens scripts for a checkout, and returns what runs one. */
-  async shell(checkout = this.worktree, cache: ScriptPlace['cache'] = 'checks') {
-    const scripts = await this.sandbox.confinementFor(this.project, this.env).scripts({ checkout, cache });
+  async shell(checkout = this.worktree, cache: ScriptPlace['cache'] = 'checks', project = this.project) {
+    const scripts = await this.sandbox.confinementFor(project, this.env).scripts({ checkout, cache });
     onTestFinished(() => scripts.close());
     return async (text: string, options: Partial<Script> = {}) => {
       let output = '';

@@ -95,16 +95,19 @@ export async function openExits(
       () => socket.destroy(),
     );
   };
-  const users = [...new Set(policy.hosts.flatMap((host) => USERS_PORT.exec(host)?.[1] ?? []))].map(Number);
+  const named = policy.hosts.map((host) => Number(USERS_PORT.exec(host)?.[1]));
+  const users = [...new Set(named)].filter((port) => port < 2 ** 16);
   if (platform === 'darwin') {
     const proxyPort = await listeners.listen(null, serve);
     return { folder, proxyPort, ports: [proxyPort, ...users], localPorts: policy.localPorts };
   }
+  // Nothing in the sandbox may listen on a lower port, and so neither can a bridge.
+  const bridged = users.filter((port) => port >= 1024 && port !== PROXY_PORT_INSIDE);
   mkdirSync(folder);
   await listeners.listen(join(folder, String(PROXY_PORT_INSIDE)), serve);
-  for (const port of users)
+  for (const port of bridged)
     await listeners.listen(join(folder, String(port)), (socket) => relay(socket, port));
-  return { folder, proxyPort: PROXY_PORT_INSIDE, ports: [PROXY_PORT_INSIDE, ...users], localPorts: false };
+  return { folder, proxyPort: PROXY_PORT_INSIDE, ports: [PROXY_PORT_INSIDE, ...bridged], localPorts: false };
 }
 
 /** Java reads none of the usual variables. */

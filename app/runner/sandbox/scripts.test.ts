@@ -78,7 +78,10 @@ describe.skipIf(skipsSandbox)('a confined script', () => {
     for (const path of hidden) machine.write(path, 'made-up-key');
     machine.write('.cargo/bin/cargo', '');
     machine.write('.npmrc', 'fund=false\n//registry.invalid/:_authToken=made-up-key\n');
-    machine.write('.gitconfig', '[include]\npath = .work\n');
+    machine.write(
+      '.gitconfig',
+      '[alias]\nt = "!f() { \\\n echo token; \\\n }; f"\n[include]\npath = .work\n',
+    );
     machine.write('.work', '[user]\nname = Work\n[http]\nextraHeader = Authorization: made-up-key\n');
     const folders = ['opt/lang/bin', '.local/bin', '.cargo/bin', 'src/other/bin'];
     machine.env.PATH = [...folders.map((path) => join(machine.home, path)), process.env.PATH].join(delimiter);
@@ -88,6 +91,23 @@ describe.skipIf(skipsSandbox)('a confined script', () => {
     expect(seen.output).toBe('1.0\n2.0\nWork\nfund=false\n');
     const files = [...hidden, '.npmrc', '.work'].map((path) => `~/${path}`).join(' ');
     expect((await run(`git config --list; cat ${files}`)).output).not.toContain('made-up-key');
+  });
+
+  test('can write to /dev/stderr, and loses none of its last output', async () => {
+    const run = await new Machine().shell();
+
+    expect((await run('echo a >/dev/stderr; echo b | tee /dev/stdout')).output).toBe('a\nb\nb\n');
+    expect((await run('head -c 3000000 /dev/zero; echo end; exit 7')).output).toHaveLength(3_000_004);
+  });
+
+  test('of a bare repository does not see the worktrees that lie inside it', async () => {
+    const machine = new Machine();
+    const bare = join(machine.home, 'bare.git');
+    machine.git('clone', '-q', '--bare', '.', bare);
+    for (const name of ['mine', 'other']) machine.git('-C', bare, 'worktree', 'add', '-q', name);
+    const run = await machine.shell(join(bare, 'mine'), 'checks', bare);
+
+    expect((await run('git log --format=%s; cat ../other/a.txt 2>/dev/null')).output).toBe('Start\n');
   });
 
   test('has a cache that the agent’s commands cannot write', async () => {

@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { isInside } from '../../../shared/paths.ts';
 import type { Argv } from '../../base/confinement.ts';
 import { type Layout, type Rule, reachAt } from '../policy/layout.ts';
@@ -40,9 +40,9 @@ function mountsOf({ rules: all, links }: Layout, temp: string | null): string[] 
     ...[...new Set(underTemp)].flatMap(empty),
   ];
   for (const { path, reach, source = path } of rules) {
-    if (reach !== 'none') mounts.push(reach === 'write' ? '--bind' : '--ro-bind', source, path);
+    if (reach !== 'none') mounts.push(reach === 'write' ? '--bind' : '--ro-bind-try', source, path);
     else if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) mounts.push(...empty(path));
-    else mounts.push('--ro-bind', '/dev/null', path);
+    else if (existsSync(path)) mounts.push('--ro-bind', '/dev/null', path);
   }
   for (const { path, target } of links)
     if (reachAt(all, path) === 'none') mounts.push('--symlink', target, path);

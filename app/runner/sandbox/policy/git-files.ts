@@ -2,7 +2,7 @@ import { existsSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { type GitFolders, gitFoldersOf } from '../../../shared/git-folder.ts';
 import { isInside } from '../../../shared/paths.ts';
-import { readText } from '../../store/files.ts';
+import { listFolder, readText } from '../../store/files.ts';
 import type { Wishes } from './layout.ts';
 import { realOf } from './links.ts';
 
@@ -41,6 +41,14 @@ function alternatesOf(gitFolder: string): string[] {
 
 export function objectsBorrowedBy(project: string): string[] {
   return alternatesOf(commonFolderOf(project));
+}
+
+/** They may lie anywhere, also inside a bare repository, which is readable. */
+export function otherWorktrees(checkout: string, { common }: GitFolder): string[] {
+  const list = join(common, 'worktrees');
+  const pointers = (listFolder(list) ?? []).map((name) => join(list, name, 'gitdir')).filter(isFile);
+  const folders = pointers.map((file) => dirname(resolve(dirname(file), readText(file)?.trim() ?? '')));
+  return folders.filter((folder) => realOf(folder) !== checkout && existsSync(join(folder, '.git')));
 }
 
 /** A checkout and its git data. The user's refs, stash and config are never writable. */

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { isInside } from '../../../shared/paths.ts';
-import { follow, type Link, realOf } from './links.ts';
+import { type Followed, follow, type Link, realOf } from './links.ts';
 
 export type Reach = 'none' | 'read' | 'write';
 
@@ -37,15 +37,24 @@ export function reachAt(rules: Rule[], realPath: string): Reach {
   return rules.findLast((rule) => isInside(rule.path, realPath))?.reach ?? 'none';
 }
 
+const followedLists = new WeakMap<string[], Followed[]>();
+
+/** Once for each list: the machine's are long, and serve many layouts. */
+function followAll(paths: string[]): Followed[] {
+  const followed = followedLists.get(paths) ?? paths.map(follow);
+  followedLists.set(paths, followed);
+  return followed;
+}
+
 /** `rest` is the reach where no wish applies. */
 export function layOut(rest: 'none' | 'read', ...all: Wishes[]): Layout {
   const byPath = new Map<string, Rule>([['/', { path: '/', reach: rest, exists: true }]]);
   const links = new Map<string, Link>();
-  const followed = (key: 'system' | 'hide' | 'read' | 'write') =>
-    all.flatMap((wishes) => wishes[key] ?? []).map(follow);
+  const followed = (key: 'system' | 'hide' | 'read' | 'write'): Followed[] =>
+    all.flatMap((wishes) => followAll(wishes[key] ?? []));
   const writable = followed('write');
   const isWritable = (path: string): boolean => writable.some(({ real }) => isInside(real, path));
-  const grant = (reach: Reach, paths: typeof writable): void => {
+  const grant = (reach: Reach, paths: Followed[]): void => {
     for (const { real, exists, links: onTheWay } of paths) {
       // The agent may have made such a link, to have its target shown.
       if (reach !== 'none' && onTheWay.some(({ path }) => isWritable(path))) continue;

@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 
 export interface Link {
@@ -17,7 +17,8 @@ const MOST_LINKS = 40;
 
 function existingReal(path: string): string | null {
   try {
-    return realpathSync.native(path);
+    // Most paths that are tried are missing, and to ask costs far less than to fail.
+    return existsSync(path) ? realpathSync.native(path) : null;
   } catch {
     return null;
   }

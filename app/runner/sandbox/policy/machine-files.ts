@@ -11,9 +11,9 @@ const list = (names: string): string[] => names.split(/\s+/);
 
 /** On Linux nothing else is shown. On macOS all is, except what is hidden. */
 const SYSTEM = list(`/usr /bin /sbin /lib /lib32 /lib64 /libx32 /etc /opt /sys /snap /nix/store /gnu/store
-  /home/linuxbrew/.linuxbrew /var/lib/dpkg /var/cache/fontconfig /etc/resolv.conf`);
+  /home/linuxbrew/.linuxbrew /var/lib/dpkg /var/lib/sss/mc /var/cache/fontconfig /etc/resolv.conf`);
 const PRIVATE_ON_A_MAC = list('/Users /Volumes /private/tmp /private/var/tmp /private/var/root');
-/** These matter when the host runs as root. */
+/** Only root can read these. */
 const SYSTEM_SECRETS = list(`/etc/shadow /etc/shadow- /etc/gshadow /etc/gshadow- /etc/ssl/private /etc/ssh
   /etc/letsencrypt /etc/apt/auth.conf /etc/apt/auth.conf.d`);
 
@@ -34,7 +34,7 @@ export function credentialsOf(home: string): string[] {
     '.cargo/config',
     '.cargo/config.toml',
   ];
-  return [...SYSTEM_SECRETS, ...inHome.map((name) => join(home, name))];
+  return [...(process.getuid?.() === 0 ? SYSTEM_SECRETS : []), ...inHome.map((name) => join(home, name))];
 }
 
 function linksIn(folder: string): string[] {

@@ -63,7 +63,7 @@ function hostsIn(text: string): string[] {
  * Points the package managers at `cache`, and at copies of the user's settings that hold no credential. A cache
  * that the user shared would hold code that they later run unconfined.
  */
-export function packagesFor(env: Env, cache: string, copies: string): Packages {
+export function packagesFor(env: Env, checkout: string, cache: string, copies: string): Packages {
   const home = homeOf(env);
   const config = configFolderOf(env);
   const support = join(home, 'Library', 'Application Support');
@@ -97,11 +97,16 @@ export function packagesFor(env: Env, cache: string, copies: string): Packages {
   for (const folder of [data, copies, join(javaHome, '.m2')])
     mkdirSync(folder, { recursive: true, mode: 0o700 });
   const browsers = join(env.XDG_CACHE_HOME ?? join(home, '.cache'), 'ms-playwright');
+  const pnpmStore = join(data, 'pnpm', 'store');
+  const usesPnpm = ['pnpm-lock.yaml', 'pnpm-workspace.yaml'].some((name) => existsSync(join(checkout, name)));
   const withoutPlaces = npmrc.replace(/^\s*(store|cache|state)-dir\s*=.*$/gm, '');
   return {
     env: {
       ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(data, folder)])),
       ...(existsSync(browsers) && { PLAYWRIGHT_BROWSERS_PATH: env.PLAYWRIGHT_BROWSERS_PATH ?? browsers }),
+      // pnpm cannot link into the cache, and would make a store in the checkout. npm warns of the older name.
+      pnpm_config_store_dir: pnpmStore,
+      ...(usesPnpm && { npm_config_store_dir: pnpmStore }),
       CARGO_HOME: cargoHome,
       npm_config_userconfig: copyIn(copies, withoutPlaces),
       PIP_CONFIG_FILE: copyIn(copies, pip),

@@ -22,7 +22,11 @@ export function settingsText(path: string): string | null {
 }
 
 export function withoutCredentials(text: string): string {
-  return text.replace(URL_LOGIN, '$1').replace(CREDENTIAL_LINE, '');
+  // A line that goes on is joined first, or half of it would stay.
+  return text
+    .replace(/\\\r?\n/g, '')
+    .replace(URL_LOGIN, '$1')
+    .replace(CREDENTIAL_LINE, '');
 }
 
 export function withoutProxy(text: string): string {
