@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from '../support/files.ts';
-import type { World } from '../support/world.ts';
+import type { World, WorldOptions } from '../support/world.ts';
 import { benchWorld } from './measure.ts';
 
 const MB = 2 ** 20;
@@ -87,8 +87,8 @@ function growWorktree(world: World, files: number): void {
   world.git(['-c', 'gc.auto=0', 'commit', '-q', '-m', 'Grow']);
 }
 
-function changeFiles(world: World, files: number): void {
-  for (let n = 0; n < files; n++) world.write(pathOf(n), `export const changed = ${n};\n`);
+export function changeFiles(world: World, files: number, mark = ''): void {
+  for (let n = 0; n < files; n++) world.write(pathOf(n), `export const changed${mark} = ${n};\n`);
 }
 
 export async function worldWithHistory(
@@ -108,8 +108,11 @@ export async function worldWithHistory(
 }
 
 /** 5,000 files with 100 changed, times `scale`. */
-export async function largeWorktree(scale: number): Promise<{ world: World; id: string }> {
-  const world = await benchWorld();
+export async function largeWorktree(
+  scale: number,
+  options?: WorldOptions,
+): Promise<{ world: World; id: string }> {
+  const world = await benchWorld(options);
   growWorktree(world, 5000 * scale);
   const id = await world.newSession();
   const task = world.write('../T.md', '---\nscope: ["lib/**"]\nchecks: ["true"]\n---\nChange the library.');

@@ -10,9 +10,10 @@ import { sandbox } from './sandbox.ts';
 import { streaming } from './streaming.ts';
 import { HEADER, isMet, lineOf } from './table.ts';
 import { tasks } from './tasks.ts';
+import { trees } from './trees.ts';
 
 /** What runs when no group is named. */
-const GOALS = { tasks, sandbox, commands, packaged, latency, history, streaming, desktop, panel };
+const GOALS = { tasks, sandbox, commands, packaged, latency, trees, history, streaming, desktop, panel };
 const GROWTH = { growth };
 const GROUPS: Record<string, Group> = { ...GOALS, ...GROWTH };
 const SETS = { goals: Object.keys(GOALS), growth: Object.keys(GROWTH) };

@@ -88,7 +88,10 @@ export class SideFolder {
         'core.safecrlf=false',
         'core.splitIndex=false',
         'core.untrackedCache=false',
+        // What is written here lives for a moment. The threshold sends files into one pack, not a file each.
         'core.fsync=none',
+        'core.bigFileThreshold=1',
+        'core.looseCompression=0',
       ],
     });
   }
