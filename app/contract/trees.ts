@@ -23,7 +23,7 @@ export const Snapshot = z.object({
   branch: z.string().nullable(),
   /** Repositories in the worktree that are no submodules. The tree lacks them. */
   nested: z.array(z.string()),
-  /** It lacks these too: what lies in the folder of a submodule that is not filled, and what is too much. */
+  /** It lacks these too: what cannot be read or lies in a submodule that is not filled, and what is too much. */
   stranded: z.array(z.string()),
   overflow: z.array(Overflow),
   /** For each repository inside it that has uncommitted changes: the trees of its HEAD and of its files. */
@@ -36,6 +36,8 @@ export const TreeBaseline = Snapshot.extend({
   kind: z.literal('tree'),
   /** `tree`, less what the agents of other sessions left in it, which counts as work. */
   from: ObjectId,
+  /** What they left that no tree holds: ignored files that they wrote, and the like. */
+  inherited: z.array(z.string()),
   /** The refs of the branch that the work is for: the local one, and the one that it tracks. */
   bases: z.array(z.string()),
   /** The latest of their commits that HEAD had. */

@@ -183,3 +183,42 @@ test('a 20 MB diff comes whole to the CLI, and in pages to the panel', async () 
   const [{ output }] = (await verify()).checks;
   expect((await readAll('checkOutput', { index: 0 })) === readFileSync(output.path, 'utf8')).toBe(true);
 });
+
+test('what a check makes can be ignored without leaving the scope, and a build only gets a warning', async () => {
+  const { world, dispatch, verify, sh } = await openSession();
+  world.write('.coverage', 'from before\n');
+  await dispatch({ ...TASK, checks: ['date +%s%N > .coverage; touch report'] }, FIX, {
+    bash: 'mkdir src/lib; seq 3 | dd of=src/lib/built',
+  });
+  expect((await verify()).found).toEqual({ 'tree-changed': ['.coverage', 'report'] });
+  sh("printf '.coverage\nreport\n' >> .git/info/exclude", world.repo);
+  expect(await verify()).toMatchObject({
+    code: 0,
+    paths: ['src/a.txt'],
+    warnings: [expect.stringContaining('src/lib/')],
+  });
+});
+
+test('work that was edited and merged counts as merged but not as verified, and the next round starts afresh', async () => {
+  const { world, id, dispatch, verify, sh } = await openSession();
+  await dispatch(TASK, FIX);
+  await verify();
+  sh('echo 421 > src/a.txt; git commit -qam Tweak; git -C ~/src/demo merge -q demo');
+  expect(await world.json(['status', id])).toMatchObject({
+    merged: true,
+    verify: { ok: false, standing: 'out-of-date' },
+  });
+  expect((await dispatch(TASK)).summary.files).toEqual([]);
+  expect((await verify()).problems).toEqual(['nothing-changed']);
+});
+
+test("in the user's own checkout, a commit ends the session's story only once it has passed", async () => {
+  const world = await testWorld({ files: FILES });
+  world.setConfig({ allowedRoots: [world.repo] });
+  const { dispatch, verify, sh, status } = await sessionIn(world, world.repo);
+  await dispatch(TASK, FIX, { bash: 'git commit -qam Fix' });
+  expect(await status()).toMatch(/verify x_/);
+  expect((await verify()).code).toBe(0);
+  sh('echo other work > test/b.sh');
+  expect(await status()).toMatch(/Verify: passed.*merged/s);
+});

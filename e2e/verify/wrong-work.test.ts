@@ -35,6 +35,9 @@ const CASES: [bash: string, found: object, checks?: string[]][] = [
   [TOUCHED, { 'tree-changed': ['src/a.txt'] }, [FIXED, 'sh test/a.sh']],
   [TOUCHED, { 'tree-changed': ['src/a.txt'] }, [FIXED, 'sh test/a.sh', 'git checkout -q src/a.txt']],
   [FIXED, { 'check-failed': ['false\ntrue', 'false | cat'] }, ['false\ntrue', 'false | cat']],
+  [`(cd src; mkdir lib; echo 42 > lib/b); ${FIXED}`, { 'not-committable': ['src/lib/b'] }],
+  ['mkdir lib; seq 42 | dd of=lib/x; ln -sf ../lib/x src/a.txt', { 'not-committable': ['lib/x'] }],
+  [FIXED, { 'tree-changed': ['.git/HEAD'] }, ['git checkout -q --detach']],
   // Last, since every worktree shares this file.
   [
     `echo b.txt >> "$(git rev-parse --git-path info/exclude)"; ${TOUCHED}`,
@@ -55,12 +58,16 @@ test('wrong work does not pass', { timeout: 180_000 }, async () => {
 
 test('a file that no commit would carry fails it, until it is gone', async () => {
   const world = await testWorld({ files: FILES });
-  const { dispatch, verify, sh } = await sessionIn(world, worktreeWithSubmodule(world, 'src/vendor'));
+  const cwd = worktreeWithSubmodule(world, 'src/vendor');
+  const { dispatch, verify, sh } = await sessionIn(world, cwd);
   const write = (path) => ({ write: path, content: '42\n' });
   await dispatch(TASK, FIX, write('src/lib/b'), write('lib/c'), { bash: 'cp -r test src/vendor/' });
   const { code, findings, warnings } = await verify();
   expect([code, findings.flatMap(({ subjects }) => subjects)]).toEqual([4, ['src/vendor/test', 'src/lib/b']]);
   expect(warnings).toEqual([expect.stringContaining('lib/c')]);
+  const second = await sessionIn(world, cwd);
+  await second.dispatch(TASK);
+  expect((await second.verify()).findings).toEqual(findings);
   sh('rm -r src/lib src/vendor/test');
   expect((await verify()).code).toBe(0);
 });

@@ -12,8 +12,8 @@ export const VERIFY = {
   },
   'verdict-nothing-changed': { en: 'The agent changed nothing.', zh: '智能体没有做任何改动。' },
   'verdict-tree-changed': {
-    en: 'Files changed while the checks ran: {list}. A check must leave them as they are. Have git ignore what it makes, or keep its repairs and verify again.',
-    zh: '检查运行期间有文件发生了变化：{list}。检查不应改动文件。请让 git 忽略它生成的文件，或保留它的修复后重新验收。',
+    en: 'Files changed while the checks ran: {list}. A check must leave them as they are. Add what it makes to .git/info/exclude, or keep its repairs and verify again.',
+    zh: '检查运行期间有文件发生了变化：{list}。检查不应改动文件。请把它生成的文件加入 .git/info/exclude，或保留它的修复后重新验收。',
   },
   'verdict-nested-repository': {
     en: 'A new git repository lies in the worktree, and no commit would carry its files: {list}. Remove its .git folder, or have git ignore it.',
@@ -36,16 +36,16 @@ export const VERIFY = {
     zh: '合并的结果将与被检查的文件不同：提交、暂存区或 git 设置与以下文件不一致：{list}。请按现状提交这些文件，或将其还原。',
   },
   'verdict-not-committable': {
-    en: 'No commit would carry {list}: git ignores {count|it|them}, or {count|it lies|they lie} in an empty submodule. Move or delete {count|it|them}, or change .gitignore.',
-    zh: '{list} 不会随提交带上：被 git 忽略，或位于空的子模块中。请移动或删除，或修改 .gitignore。',
+    en: 'No commit would carry {list}: {count|it is|they are} ignored, unreadable, in an empty submodule or outside the worktree. Move or delete {count|it|them}, or change .gitignore.',
+    zh: '{list} 不会随提交带上：被 git 忽略、无法读取，或位于空的子模块中、工作树之外。请移动或删除，或修改 .gitignore。',
   },
   'verdict-submodule-changed': {
     en: 'A change inside a submodule cannot land: {list}.',
     zh: '子模块内部的改动无法合入：{list}。',
   },
-  'wrote-ignored-files': {
-    en: 'The agent wrote {list}, which git ignores. No merge will carry that, so make sure that the checks do not depend on it.',
-    zh: '智能体写入了被 git 忽略的 {list}。合并不会带上这些文件，请确认检查并不依赖它们。',
+  'ignored-files-appeared': {
+    en: 'Git ignores {list}, which appeared or changed during the session. No merge will carry that, so make sure that the checks do not depend on it.',
+    zh: '会话期间新增或改动的 {list} 被 git 忽略，合并不会带上。请确认检查并不依赖这些文件。',
   },
   'commit-in-submodule': {
     en: 'Files changed inside {list}, a repository of its own. Commit them there first, or no merge will carry them.',

@@ -94,7 +94,8 @@ export const HostEvent = z.discriminatedUnion('type', [
   event('work', { work: Work, files: z.number().optional() }),
   /** It could not be looked at. */
   event('unseen', { reason: MessageSchema }),
-  event('merged', { tree: ObjectId }),
+  /** `edited`: with changes of the user's, so it is not what was judged. */
+  event('merged', { tree: ObjectId, edited: z.boolean().optional() }),
   /** A task goes on to a step, waits before one, or has learned something. */
   event('task', TaskChange.shape),
   event('verify', { result: Verdict, work: Work.optional() }),

@@ -16,7 +16,7 @@ import { emptyView, View } from './view.ts';
 const CHECKPOINT_EVERY_BYTES = 2 * 2 ** 20;
 const SLOW_REPLAY_BYTES = 64 * 1024;
 /** Raised whenever the same log would now add up to another view. */
-const VIEW_FORMAT = 5;
+const VIEW_FORMAT = 6;
 
 /** `view.json`: the view after the first `offset` bytes of the log. It only saves time, and can be rebuilt. */
 const Checkpoint = z.object({ format: z.literal(VIEW_FORMAT), offset: z.number(), view: View });

@@ -80,6 +80,7 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       view.firstBaseline ??= event.baseline;
       view.latestBaseline = event.baseline;
       view.baselineCount += 1;
+      view.hasLatestWork = false;
       break;
     case 'executor.started':
       dispatch.startedAt ??= event.at;
@@ -141,16 +142,19 @@ export function reduce(view: View, event: SessionEvent, cwd: string): void {
       view.work = event.work;
       view.totals.files = event.files ?? view.totals.files;
       view.isUnseen = false;
+      view.hasLatestWork = true;
       break;
     case 'executor.unseen':
       view.isUnseen = true;
       break;
     case 'executor.merged':
       view.mergedTree = event.tree;
+      view.wasMergedEdited = event.edited ?? false;
       break;
     case 'executor.verify':
       view.verify = event.result;
       view.judged = event.work ?? null;
+      view.wasMergedEdited = false;
       break;
     case 'executor.approve':
     case 'executor.deny':

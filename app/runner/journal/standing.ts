@@ -9,7 +9,8 @@ export function isMerged({ work, mergedTree }: View): boolean {
 function standingOf(view: View, { ok, tree }: NonNullable<View['verify']>): Standing {
   const { work } = view;
   const judged = view.judged?.snapshot;
-  if (ok && isMerged(view) && view.judged?.all.to === view.mergedTree) return 'merged';
+  if (ok && isMerged(view) && view.judged?.all.to === view.mergedTree)
+    return view.wasMergedEdited ? 'out-of-date' : 'merged';
   if (!work || work.snapshot.tree !== tree || view.isUnseen) return 'out-of-date';
   // Committing what has passed changes nothing, but a commit may be what mends a failure.
   const now = ok && judged ? { ...work.snapshot, head: judged.head } : work.snapshot;

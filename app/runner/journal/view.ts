@@ -108,7 +108,10 @@ export const View = z.object({
   /** As it was last seen. `isUnseen`: a later look failed. */
   work: nullAtFirst(Work),
   isUnseen: flag,
+  /** `work` was seen after the latest dispatch began. */
+  hasLatestWork: flag,
   mergedTree: text,
+  wasMergedEdited: flag,
   verify: nullAtFirst(Verdict),
   /** The work that `verify` is about, if it was checked in place. */
   judged: nullAtFirst(Work),

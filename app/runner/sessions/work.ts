@@ -9,15 +9,17 @@ import type { Journal } from '../journal/journal.ts';
 import { RunFolder } from '../store/run-folder.ts';
 import { Repository } from '../workspace/repository.ts';
 import { fromSubfolder, fromTopLevel } from '../workspace/subfolder.ts';
-import { isMergedInto } from '../workspace/trees/base.ts';
+import { isBranchMerged, isMergedInto } from '../workspace/trees/base.ts';
 import {
   baselineOf,
   groundOf,
   lessLeftovers,
+  lessUsersFiles,
   treeBaselineOf,
   workSince,
 } from '../workspace/trees/baseline.ts';
-import { changedEntries, compareTrees, withEntries } from '../workspace/trees/compare.ts';
+import { changedEntries, compareTrees } from '../workspace/trees/compare.ts';
+import { adoptUsersIgnores, noteAgentComes, noteAgentLeft } from '../workspace/trees/later-ignores.ts';
 import { forgetGoneWorktrees, Leftovers } from '../workspace/trees/leftovers.ts';
 import { readable } from '../workspace/trees/raw-paths.ts';
 import { repositoryOf, Tracker } from '../workspace/trees/tracker.ts';
@@ -102,6 +104,7 @@ export class SessionWork {
     const { journal } = this.#port;
     return this.#inTurn(async () => {
       if (journal.view.dispatch.baseline || this.topLevel === null) return;
+      noteAgentComes(this.#port.folder.file(TREES));
       const tracker = await this.#open(env);
       const { repository } = tracker;
       const snapshot = await this.#snapshot(tracker, signal);
@@ -123,13 +126,21 @@ export class SessionWork {
 
   /** Records the work as a dispatch leaves it. Returns the paths that it changed, from the session's folder. */
   async end(env: Env): Promise<string[]> {
+    const { journal, folder } = this.#port;
+    noteAgentLeft(folder.file(TREES));
     const { work, tracker } = await this.look(env);
-    if (!this.#port.task()) await this.#leftovers(tracker.repository).end(work.latest);
+    const before = journal.view.dispatch.baseline;
+    const newIn = (list: 'nested' | 'stranded'): string[] =>
+      work.snapshot[list].filter((path) => before?.kind === 'tree' && !before[list].includes(path));
+    const nested = newIn('nested');
+    const written = journal.view.writtenFiles.map((path) => fromTopLevel(this.subfolder, path));
+    if (!this.#port.task())
+      await this.#leftovers(tracker.repository).end(work.latest, [
+        ...nested,
+        ...newIn('stranded'),
+        ...written,
+      ]);
     const paths = [...(await changedEntries(tracker.repository, work.latest)).keys()].map(readable);
-    const before = this.#port.journal.view.dispatch.baseline;
-    const nested = work.snapshot.nested.filter(
-      (path) => before?.kind === 'tree' && !before.nested.includes(path),
-    );
     return [...paths, ...nested].map((path) => fromSubfolder(this.subfolder, path)).sort();
   }
 
@@ -146,6 +157,7 @@ export class SessionWork {
   ): Promise<Look> {
     const { journal } = this.#port;
     return this.#inTurn(async () => {
+      adoptUsersIgnores(this.#port.folder.file(TREES));
       const tracker = await this.#open(env);
       const { repository } = tracker;
       const snapshot = await this.#snapshot(tracker, signal, passing);
@@ -158,9 +170,18 @@ export class SessionWork {
       let work = await this.#workAt(repository, snapshot, baseline, await asTree(latestBaseline));
       // Once the base has the work, nothing differs from the base, and what was done would vanish.
       const isEmpty = async (): Promise<boolean> => (await changedEntries(repository, work.all)).size === 0;
-      if (known && snapshot.head !== baseline.head && (await isEmpty()) && (await this.noteIfMerged(env)))
+      if (
+        known &&
+        journal.view.hasLatestWork &&
+        snapshot.head !== baseline.head &&
+        (await isEmpty()) &&
+        (await this.noteIfMerged(env))
+      )
         work = { ...known, snapshot };
-      if (!passing && (journal.view.isUnseen || !isDeepStrictEqual(work, known))) {
+      if (
+        !passing &&
+        (journal.view.isUnseen || !journal.view.hasLatestWork || !isDeepStrictEqual(work, known))
+      ) {
         await this.#keep(
           repository,
           snapshot,
@@ -173,19 +194,30 @@ export class SessionWork {
     });
   }
 
-  /** Whether the base has the work that was last recorded. In the user's own checkout, a commit is enough. */
+  /** Whether the base has the work that was last recorded. In the user's own checkout, committing what passed is enough. */
   async noteIfMerged(env: Env): Promise<boolean> {
     const { journal } = this.#port;
-    const { work, firstBaseline: first, mergedTree } = journal.view;
+    const { work, firstBaseline: first, mergedTree, verify } = journal.view;
     if (!work || !first || work.all.from === work.all.to || this.#port.task()) return false;
     if (mergedTree === work.all.to) return true;
     const repository = new Repository(work.repository, env);
     const { bases, fork, branch } =
       first.kind === 'tree' ? first : await baselineOf(repository, { ...work.snapshot, head: first.head });
-    const own = this.#port.entry().isWorktree || !branch ? [] : [branch];
-    if (!(await isMergedInto(repository, work.all, [...bases, ...own], own.length > 0 ? first.head : fork)))
-      return false;
-    journal.record({ type: 'executor.merged', tree: work.all.to });
+    const { isWorktree } = this.#port.entry();
+    const own = !isWorktree && branch && verify?.ok ? [branch] : [];
+    const whole = await isMergedInto(
+      repository,
+      work.all,
+      [...bases, ...own],
+      isWorktree ? fork : first.head,
+    );
+    const edited =
+      !whole &&
+      isWorktree &&
+      branch !== null &&
+      (await isBranchMerged(repository, work.all, branch, bases, first.head));
+    if (!whole && !edited) return false;
+    journal.record({ type: 'executor.merged', tree: work.all.to, edited });
     return true;
   }
 
@@ -204,22 +236,12 @@ export class SessionWork {
     const ancestor = this.#port.task()?.ancestor;
     const start = ancestor ? { ...first, from: ancestor, submodules: {} } : first;
     const all = await workSince(repository, start, snapshot);
-    // A task file is the user's, whenever they wrote it.
-    const taskFiles = ancestor ? [] : this.taskFiles.filter((path) => !path.startsWith('../'));
-    const changes = taskFiles.length > 0 ? await changedEntries(repository, all) : [];
-    const own = [...changes].filter(([path]) => taskFiles.includes(readable(path)));
+    const users = { topLevel: this.topLevel ?? '', head: first.head, taskFiles: this.taskFiles };
     const ground = ancestor ?? (await groundOf(repository, first, this.#port.entry().isWorktree));
     return {
       repository: repository.folder,
       snapshot,
-      all: {
-        ...all,
-        from: await withEntries(
-          repository,
-          all.from,
-          own.map(([path, { after }]) => [path, after]),
-        ),
-      },
+      all: ancestor ? all : await lessUsersFiles(repository, all, users),
       latest: await workSince(repository, { ...latest, from: latest.tree }, snapshot),
       beforehand: { from: ground, to: start.from },
     };

@@ -71,7 +71,7 @@ export function findingsBesideTree({
   return [
     ...findingOf('nested-repository', shown(snapshot.nested, before?.nested)),
     ...findingOf('too-large', shown(snapshot.overflow.map(({ path }) => path))),
-    ...findingOf('not-committable', shown(snapshot.stranded)),
+    ...findingOf('not-committable', shown(snapshot.stranded, before?.stranded)),
   ];
 }
 
@@ -137,7 +137,7 @@ export async function judge(submission: Submission, inspection: Inspection, tria
     // After each, since a later check could put back what this one changed.
     for (const path of await pathsBetween(repository, snapshot, await trial.look())) changed.push(path);
   }
-  const findings = [
+  const findings = joined([
     ...findingOf(
       'check-failed',
       checks.filter(({ exitCode }) => exitCode !== 0).map(({ command }) => command),
@@ -147,17 +147,30 @@ export async function judge(submission: Submission, inspection: Inspection, tria
       changed.map((path) => fromSubfolder(subfolder, path)),
     ),
     ...inspection.findings,
-  ].sort((a, b) => Problem.options.indexOf(a.problem) - Problem.options.indexOf(b.problem));
+  ]);
   return trial.secrets.scrubData({
     ok: findings.length === 0,
     at: new Date().toISOString(),
     tree: snapshot.tree,
-    problems: [...new Set(findings.map(({ problem }) => problem))],
+    problems: findings.map(({ problem }) => problem),
     findings,
     files: inspection.files,
     size: sizeOf(inspection.files),
     checks,
     confined: allConfined && checks.length > 0,
+  });
+}
+
+/** One for each problem, in a fixed order. */
+function joined(findings: Finding[]): Finding[] {
+  return Problem.options.flatMap((problem) => {
+    const same = findings.filter((finding) => finding.problem === problem);
+    const named = same.flatMap(({ subjects }) => subjects);
+    const unnamed = same.reduce((sum, { count }) => sum + count, 0) - named.length;
+    const subjects = [...new Set(named)];
+    return same.length === 0
+      ? []
+      : { problem, subjects: subjects.slice(0, NAMED_SUBJECTS), count: subjects.length + unnamed };
   });
 }
 

@@ -140,3 +140,18 @@ export async function isMergedInto(
   }
   return false;
 }
+
+/** Whether the base has `branch`, and that changed every file of the work: the user edited it before they merged. */
+export async function isBranchMerged(
+  repository: Repository,
+  work: TreePair,
+  branch: string,
+  bases: string[],
+  since: string | null,
+): Promise<boolean> {
+  const [tip] = await tipsOf(repository, [branch]);
+  if (!tip || tip === since || (await forkOf(repository, tip, bases)) !== tip) return false;
+  const merged = await changedEntries(repository, { from: work.from, to: tip });
+  const paths = [...(await changedEntries(repository, work)).keys()];
+  return paths.length > 0 && paths.every((path) => merged.has(path));
+}

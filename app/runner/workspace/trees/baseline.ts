@@ -9,7 +9,8 @@ import {
 import type { Repository } from '../repository.ts';
 import { findBases, forkOf, tipsOf, withBaseChanges } from './base.ts';
 import { changedEntries, withEntries } from './compare.ts';
-import { rawRecords, readable, statRaw, toRaw } from './raw-paths.ts';
+import type { Left } from './leftovers.ts';
+import { isFileIn, rawRecords, readable, statRaw, toRaw } from './raw-paths.ts';
 
 export async function baselineOf(
   repository: Repository,
@@ -18,7 +19,14 @@ export async function baselineOf(
 ): Promise<TreeBaseline> {
   const { tree, head, branch } = snapshot;
   const bases = knownBases ?? (head ? await findBases(repository, head, branch) : []);
-  return { kind: 'tree', ...snapshot, from: tree, bases, fork: await forkOf(repository, head, bases) };
+  return {
+    kind: 'tree',
+    ...snapshot,
+    from: tree,
+    inherited: [],
+    bases,
+    fork: await forkOf(repository, head, bases),
+  };
 }
 
 /** What a merge would build on. In their own checkout, what the user has committed is theirs. */
@@ -34,16 +42,25 @@ export async function groundOf(
 export async function lessLeftovers(
   repository: Repository,
   baseline: TreeBaseline,
-  left: Map<string, string>,
+  left: Left,
   isLinked: boolean,
 ): Promise<TreeBaseline> {
-  if (left.size === 0) return baseline;
+  // In their own checkout, the user may have chosen to keep an ignored file.
+  const inherited = isLinked ? left.untracked : [];
+  const usersOwn = (paths: string[]): string[] => paths.filter((path) => !inherited.includes(path));
+  const start = {
+    ...baseline,
+    inherited,
+    nested: usersOwn(baseline.nested),
+    stranded: usersOwn(baseline.stranded),
+  };
+  if (left.files.size === 0) return start;
   const { tree, bases } = baseline;
   const changes = await changedEntries(repository, {
     from: await groundOf(repository, baseline, isLinked),
     to: tree,
   });
-  let theirs = [...changes].filter(([path, { after }]) => left.get(path) === after);
+  let theirs = [...changes].filter(([path, { after }]) => left.files.get(path) === after);
   for (const tip of theirs.length > 0 ? await tipsOf(repository, bases) : []) {
     const unmerged = await changedEntries(repository, { from: tip, to: tree });
     theirs = theirs.filter(([path]) => unmerged.has(path));
@@ -53,7 +70,7 @@ export async function lessLeftovers(
     tree,
     theirs.map(([path, { before }]) => [path, before]),
   );
-  return { ...baseline, from };
+  return { ...start, from };
 }
 
 /** Hashes keep no content, so a file that was dirty and has changed again is compared with the commit. */
@@ -73,7 +90,7 @@ export async function treeBaselineOf(
       repository.git.text(['hash-object', '--no-filters', '--', join(topLevel, readable(path))]);
     const isSame =
       was === null
-        ? Number.parseInt(after, 8) === 0
+        ? isAbsent(after)
         : was === after ||
           (statRaw(topLevel, path)?.isFile() && was === `${after.split(' ')[0]} ${await bytesHash()}`);
     if (isSame) untouched.push([path, after]);
@@ -151,4 +168,33 @@ async function withSubmodules(
     return withEntries(repository, tree, entries.flat());
   };
   return { from: await graft(trees.from, before), to: await graft(trees.to, after) };
+}
+
+/** Takes out of the work what is the user's: task files, and a file that was never committed and is ignored by now. */
+export async function lessUsersFiles(
+  repository: Repository,
+  work: TreePair,
+  { topLevel, head, taskFiles }: { topLevel: string; head: string | null; taskFiles: string[] },
+): Promise<TreePair> {
+  const changes = [...(await changedEntries(repository, work))];
+  const isFile = isFileIn(topLevel);
+  const stillThere = changes
+    .filter(([path, { after }]) => isAbsent(after) && isFile(path))
+    .map(([path]) => path);
+  const committed =
+    stillThere.length > 0 && head ? await changedEntries(repository, { from: head, to: work.to }) : null;
+  const ignored = new Set(stillThere.filter((path) => !committed?.has(path)));
+  const own = changes.filter(([path]) => ignored.has(path) || taskFiles.includes(readable(path)));
+  return {
+    ...work,
+    from: await withEntries(
+      repository,
+      work.from,
+      own.map(([path, { after }]) => [path, after]),
+    ),
+  };
+}
+
+function isAbsent(entry: string): boolean {
+  return entry.startsWith('000000');
 }

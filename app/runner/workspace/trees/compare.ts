@@ -119,5 +119,9 @@ export async function pathsBetween(
   const [was, is] = [besideTree(before), besideTree(after)];
   const inTree = await changedEntries(repository, { from: before.tree, to: after.tree });
   const beside = [...new Set([...was.keys(), ...is.keys()])].filter((path) => was.get(path) !== is.get(path));
-  return [...[...inTree.keys()].map(readable), ...beside];
+  return [
+    ...[...inTree.keys()].map(readable),
+    ...beside,
+    ...(before.branch === after.branch ? [] : ['.git/HEAD']),
+  ];
 }

@@ -6,15 +6,23 @@ import { ObjectId, type TreePair } from '../../../contract/trees.ts';
 import { listFolder, makePrivateFolder, readJson, writeJson } from '../../store/files.ts';
 import type { Repository } from '../repository.ts';
 import { changedEntries } from './compare.ts';
+import { toRaw } from './raw-paths.ts';
 
 const Stored = z.object({
   topLevel: z.string(),
   /** Raw paths, each with the mode and object that an agent left there. */
   files: z.array(z.tuple([z.string(), z.string()])),
+  /** Paths that an agent made and that no tree holds. */
+  untracked: z.array(z.string()),
   /** The tree from which a dispatch started that has not been seen to end. */
   open: ObjectId.nullable(),
 });
 type Stored = z.infer<typeof Stored>;
+
+export interface Left {
+  files: Map<string, string>;
+  untracked: string[];
+}
 
 const folderOf = (dataDir: string): string => join(dataDir, 'leftovers');
 
@@ -34,18 +42,21 @@ export class Leftovers {
   }
 
   /** An agent is about to start from `tree`. Returns what earlier ones left. */
-  async begin(tree: string): Promise<Map<string, string>> {
-    const { files = [], open = null } = readJson(this.#file, Stored) ?? {};
+  async begin(tree: string): Promise<Left> {
+    const { files = [], untracked = [], open = null } = readJson(this.#file, Stored) ?? {};
     // The trees of a session that has been removed may be gone.
     const cutShort = open ? await this.#changes({ from: open, to: tree }).catch(() => []) : [];
-    const left = new Map([...files, ...cutShort]);
-    this.#save({ files: [...left], open: tree });
+    const stillThere = untracked.filter((path) => existsSync(join(this.#topLevel, path)));
+    const left = { files: new Map([...files, ...cutShort]), untracked: stillThere };
+    this.#save({ ...left, files: [...left.files], open: tree });
     return left;
   }
 
-  async end(work: TreePair): Promise<void> {
-    const files = new Map([...(readJson(this.#file, Stored)?.files ?? []), ...(await this.#changes(work))]);
-    this.#save({ files: [...files], open: null });
+  async end(work: TreePair, made: string[]): Promise<void> {
+    const { files = [], untracked = [] } = readJson(this.#file, Stored) ?? {};
+    const all = new Map([...files, ...(await this.#changes(work))]);
+    const rest = [...new Set([...untracked, ...made])].filter((path) => !all.has(toRaw(path)));
+    this.#save({ files: [...all], untracked: rest, open: null });
   }
 
   async #changes(trees: TreePair): Promise<Stored['files']> {

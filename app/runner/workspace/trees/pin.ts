@@ -21,6 +21,10 @@ export function readPin(folder: string): Pin | null {
   return readJson(join(folder, 'pin.json'), Pin);
 }
 
+export function writePin(folder: string, pin: Pin): void {
+  writeJson(join(folder, 'pin.json'), pin, { durable: true });
+}
+
 /** `folder` is the host's own, and `indexFolder` the checkout's git folder. */
 export async function makePin(folder: string, place: SidePlace, indexFolder: string): Promise<Pin> {
   const { topLevel, folders, settings } = place;
@@ -51,7 +55,7 @@ export async function makePin(folder: string, place: SidePlace, indexFolder: str
       present: present.length < entries.length ? present.map(({ path }) => path) : null,
       hasSubmodules: present.some((entry) => entry.isSubmodule),
     };
-    writeJson(join(folder, 'pin.json'), pin, { durable: true });
+    writePin(folder, pin);
     return pin;
   });
 }

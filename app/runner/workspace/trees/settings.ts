@@ -42,7 +42,7 @@ export async function readSettings(topLevel: string, folders: GitFolders, env: E
   const kept = [...config].filter(([key]) => SHAPES_A_COMMIT.test(key));
   return {
     config: Object.fromEntries(kept),
-    exclude: contentOf(join(folders.common, 'info', 'exclude')),
+    exclude: readExclude(folders),
     attributes: contentOf(join(folders.common, 'info', 'attributes')),
     userExclude: userFile('core.excludesfile', 'ignore'),
     userAttributes: userFile('core.attributesfile', 'attributes'),
@@ -68,6 +68,10 @@ export function configFileOf({ config }: Settings): string {
   return Object.entries({ 'core.repositoryformatversion': version, ...config })
     .map(pinnedEntry)
     .join('');
+}
+
+export function readExclude({ common }: GitFolders): string {
+  return contentOf(join(common, 'info', 'exclude'));
 }
 
 function contentOf(path: string): string {

@@ -19,6 +19,8 @@ export interface Staged {
   submodules: string[];
   /** Repositories that lie in the worktree and are no submodules. The tree lacks them. */
   nested: string[];
+  /** New files that it lacks too. */
+  unreadable: string[];
   overflow: Overflow[];
   /** How many paths were looked at. */
   touched: number;
@@ -94,7 +96,8 @@ export async function stage(side: SideFolder, staging: Staging): Promise<Staged>
   // In a sparse checkout, a missing file that was never there was not deleted.
   const present = staging.present && new Set(staging.present);
   const nested = new Set(untracked.filter((path) => path.endsWith('/')).map((path) => path.slice(0, -1)));
-  const toRead = new Set([...untracked.filter((path) => !path.endsWith('/')), ...alsoTracked.filter(isFile)]);
+  const toRead = new Set([...untracked, ...alsoTracked].filter(isFile));
+  const unreadable = untracked.filter((path) => !toRead.has(path) && statRaw(topLevel, path)?.isFile());
   const added = new Set(toRead);
   const toDrop = new Set<string>();
   const asCommitted: string[] = [];
@@ -146,6 +149,7 @@ export async function stage(side: SideFolder, staging: Staging): Promise<Staged>
     tree,
     submodules: submodules.map(readable),
     nested: [...nested].map(readable),
+    unreadable: unreadable.map(readable),
     overflow,
     touched: toRead.size + toDrop.size,
   };

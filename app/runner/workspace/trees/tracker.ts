@@ -6,7 +6,7 @@ import { type GitFolders, gitFoldersOf } from '../../../shared/git-folder.ts';
 import type { Env } from '../../../shared/paths.ts';
 import type { Confinement } from '../../base/confinement.ts';
 import { Repository } from '../repository.ts';
-import type { Git } from '../run-git.ts';
+import { type Git, recordsOf } from '../run-git.ts';
 import { lookInside } from './inner-repositories.ts';
 import { differencesOfNextCommit, newlyStaged, readHead } from './own-git.ts';
 import { makePin, type Pin, readPin } from './pin.ts';
@@ -77,14 +77,25 @@ export class Tracker {
     const { repository } = this;
     const { id, folder } = this.#place;
     return this.#inSideFolder({ signal }, async (side) => {
-      const { tree, head, branch, nested, overflow, touched, submodules } = await this.#stage(side, base);
+      const { tree, head, branch, nested, overflow, touched, submodules, unreadable } = await this.#stage(
+        side,
+        base,
+      );
       if (!(await repository.keeps(id, tree))) {
         await side.exportTo(repository, head ? [tree, `^${head}^{tree}`] : [tree], touched);
         await repository.keep(id, passing ? 'passing' : tree, tree, head);
       }
       await side.saveIndex(folder);
       const inside = await lookInside({ ...this.#place, signal, repository }, [...submodules, ...nested]);
-      return { tree, head, branch, nested, overflow, ...inside };
+      return {
+        tree,
+        head,
+        branch,
+        nested,
+        overflow,
+        ...inside,
+        stranded: [...unreadable, ...inside.stranded],
+      };
     });
   }
 
@@ -97,6 +108,14 @@ export class Tracker {
         : this.repository.emptyTree());
       return tree !== committed || nested.length + overflow.length > 0;
     });
+  }
+
+  /** A folder that is ignored whole is one path, with a slash at its end. */
+  ignoredPaths(signal?: AbortSignal): Promise<string[]> {
+    const flags = ['-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+    return this.#inSideFolder({ signal }, async ({ git }) =>
+      recordsOf(await git.text(['ls-files', ...flags])),
+    );
   }
 
   /** The raw paths at which the user's own `git add -A` and commit would not give `tree`. */
