@@ -91,8 +91,8 @@ export interface CurrentVerdict extends Verdict {
 /** A `verify` that is running. */
 export interface Verifying {
   startedAt: string;
-  /** Null while the files are being read. `index` counts from 0. */
-  check: { index: number; total: number; command: string } | null;
+  /** Null while the files are being read. `index` counts from 0. A task's set-up and hooks have a `kind`. */
+  check: { kind?: 'setup' | 'hook'; index: number; total: number; command: string } | null;
 }
 
 /** In every snapshot. */

@@ -98,7 +98,7 @@ function verifyLines({ verify, verifying, merged, worktreeGone }: Worded<Session
   const check = verifying?.check;
   return lines(
     verifying &&
-      `Verifying: ${check ? `check ${check.index + 1} of ${check.total}, ${check.command}` : 'reading the files'}`,
+      `Verifying: ${check ? `${check.kind ?? 'check'} ${check.index + 1} of ${check.total}, ${check.command}` : 'reading the files'}`,
     verify && `Verify: ${STANDINGS[verify.standing]} at ${localTime(verify.at)}`,
     verify?.standing === 'failed' && verify.reasons.map((reason) => `  - ${reason}`),
     merged && 'The work is merged.',

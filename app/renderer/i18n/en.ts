@@ -277,6 +277,8 @@ export const en = {
   'verify.again': 'Verify again',
   'verify.anyway': 'Run the checks with these edits',
   'verify.reading': 'Reading the files…',
+  'verify.setup': 'Set-up {{number}} of {{total}}:',
+  'verify.hook': 'Commit hook:',
   'verify.running': 'Check {{number}} of {{total}}:',
   'verify.wholeOutput': 'Show all output ({{size}})',
   'verify.moreFiles_one': 'and {{count}} more file',

@@ -271,6 +271,8 @@ export const zhCN: Record<Exclude<keyof typeof en, `${string}_one`>, string> = {
   'verify.again': '重新验收',
   'verify.anyway': '带着这些改动运行检查',
   'verify.reading': '正在读取文件…',
+  'verify.setup': '准备命令 {{number}}/{{total}}：',
+  'verify.hook': '提交钩子：',
   'verify.running': '检查 {{number}}/{{total}}：',
   'verify.wholeOutput': '显示全部输出（{{size}}）',
   'verify.moreFiles_other': '另有 {{count, number}} 个文件',

@@ -22,7 +22,8 @@ export function CheckInProgress({ check }: Pick<Verifying, 'check'>): ReactNode 
   if (!check) return t('verify.reading');
   return (
     <span className="clip">
-      {t('verify.running', { number: check.index + 1, total: check.total })} <code>{check.command}</code>
+      {t(`verify.${check.kind ?? 'running'}`, { number: check.index + 1, total: check.total })}{' '}
+      <code>{check.command}</code>
     </span>
   );
 }

@@ -82,6 +82,6 @@ export function agentEnv(sender: Env, workplace: Workplace): AgentEnv {
   }
   const gitSettings = Object.keys(sender).filter((name) => GIT_SETTING.test(name));
   if (gitSettings.some((name) => !kept.has(name))) for (const name of gitSettings) kept.delete(name);
-  const env = { ...Object.fromEntries(kept), PWD: workplace.cwd, NO_COLOR: '1', ZCODE_EXECUTOR_INSIDE: '1' };
+  const env = { ...Object.fromEntries(kept), PWD: workplace.cwd, ZCODE_EXECUTOR_INSIDE: '1' };
   return { env, withheld, secrets };
 }

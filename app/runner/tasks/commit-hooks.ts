@@ -4,6 +4,7 @@ import type { TaskFailure } from '../../contract/tasks.ts';
 import type { CheckResult } from '../../contract/verdict.ts';
 import { runCommand } from '../verify/run-command.ts';
 import { gitInClone } from '../workspace/clone.ts';
+import { COMMIT_HOOKS } from '../workspace/hooks.ts';
 import type { Candidate, CleanCheckout } from './clean-checkout.ts';
 import { failureOf, type Workshop } from './workshop.ts';
 
@@ -21,6 +22,8 @@ export async function runCommitHooks(
   const runHook = async (name: string, ...args: string[]): Promise<CheckResult> => {
     const text = ['git hook run --ignore-missing', name, ...args].join(' ');
     const outputFile = join(outputFolder, `${name}.log`);
+    const index = COMMIT_HOOKS.indexOf(name);
+    shop.onCheck?.({ kind: 'hook', index, total: COMMIT_HOOKS.length, command: name });
     return {
       ...(await runCommand(bench, { kind: 'hook', text, outputFile, env: { GIT_EDITOR: ':' } })),
       command: name,

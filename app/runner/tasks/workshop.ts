@@ -108,6 +108,8 @@ export async function runSetup(
 ): Promise<CheckResult | null> {
   for (const [index, text] of shop.text.setup.entries()) {
     const outputFile = join(outputFolder, `setup-${index + 1}.log`);
+    const { length: total } = shop.text.setup;
+    shop.onCheck?.({ kind: 'setup', index, total, command: shop.secrets.scrub(text) });
     const { confined: _, ...result } = await runCommand(bench, { kind: 'setup', text, outputFile });
     if (result.exitCode !== 0) return result;
   }

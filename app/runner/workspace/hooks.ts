@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { hooksFolderOf, type Project } from './project.ts';
 
 /** The hooks that can refuse a commit. */
-const COMMIT_HOOKS = ['pre-commit', 'commit-msg'];
+export const COMMIT_HOOKS = ['pre-commit', 'commit-msg'];
 
 export function hasCommitHooks(checkout: Project): boolean {
   return COMMIT_HOOKS.some((name) => {

@@ -22,6 +22,8 @@ export function zcodeVariables(
   return {
     ...(isElectron(install.runtime) && { NODE_OPTIONS: undefined }),
     ELECTRON_RUN_AS_NODE: '1',
+    // For ZCode alone: a project's own tests of coloured output fail under it.
+    NO_COLOR: '1',
     ZCODE_BUILTIN_PROVIDER_CONFIG_FILE: install.builtinConfigPath,
     ZCODE_PERSONAL_PROVIDER_CONFIG_FILE: writeProviderFile(privateFolder, provider),
     ZCODE_DATA_BASE_DIR: noLogin,
