@@ -19,7 +19,7 @@ function reportOf(verb: string, receipt: AnswerReceipt): Report {
   const { id, requestId } = receipt;
   return {
     json: receipt,
-    text: () => [`${verb} request ${requestId}.`, ...next([`follow ${id}`, 'wait for the result'])],
+    text: () => [`${verb} request ${requestId}.`, ...next([`follow ${id} --panel`, 'wait for the result'])],
   };
 }
 

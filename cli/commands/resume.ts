@@ -17,7 +17,7 @@ export const resume = defineCommand({
         ? [refused.length > 0 ? 'Nothing was resumed.' : 'Nothing is interrupted in this repository.']
         : lines(
             `Resumed ${resumed.join(', ')}.`,
-            next([`follow ${resumed.join(' ')}`, 'wait for the first of them']),
+            next([`follow ${resumed.join(' ')} --panel`, 'wait for the first of them']),
           );
     return { json: { resumed, refused }, text, warnings, exitCode: refused.length > 0 ? 2 : 0 };
   },

@@ -46,7 +46,8 @@ async function report(
 ): Promise<Report> {
   const { id, warnings } = receipt;
   if (!flags.wait) {
-    const text = (): string[] => lines(headline, next([`follow ${id}`, 'wait for the verdict and the diff']));
+    const text = (): string[] =>
+      lines(headline, next([`follow ${id} --panel`, 'wait for the verdict and the diff']));
     return { json: receipt, text, warnings: [...warnings, ...idleWaitWarnings(flags)] };
   }
   // At once: whoever stops this command needs the id to come back to.

@@ -105,5 +105,5 @@ function headlineOf({ id, queued, steered, resumed, offpeak, startPlan }: Worded
 }
 
 function receiptLines(receipt: Worded<SendReceipt>): string[] {
-  return lines(headlineOf(receipt), next([`follow ${receipt.id}`, 'wait for the result']));
+  return lines(headlineOf(receipt), next([`follow ${receipt.id} --panel`, 'wait for the result']));
 }

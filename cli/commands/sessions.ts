@@ -31,7 +31,7 @@ export const create = defineCommand({
     const text = (): string[] => [
       `Made session ${entry.id} in ${entry.cwd}`,
       `Model: ${entry.modelId} (${entry.tier}${thinking}) from ${entry.provider}`,
-      ...next([`send ${entry.id} "<message>" --task <file> --wait`, 'give it work']),
+      ...next([`send ${entry.id} "<message>" --task <file> --wait --panel`, 'give it work']),
     ];
     return { json: entry, text, warnings: [...warnings, ...flagWarnings] };
   },

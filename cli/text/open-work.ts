@@ -85,7 +85,7 @@ export function openWorkLines(rows: Row[]): string[] {
     next(
       ...(steps.length > 0
         ? steps
-        : [['follow <id…>', 'wait for the first of them'] satisfies [string, string]]),
+        : [['follow <id…> --panel', 'wait for the first of them'] satisfies [string, string]]),
     ),
   );
 }

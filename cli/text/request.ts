@@ -47,7 +47,7 @@ function permissionLines(id: string, request: Worded<PendingPermission>): string
   const steps: [string, string][] = [
     [`approve ${target}`, 'allow it once, if the user agrees'],
     [`deny ${target}`, 'or refuse it (--reason says why)'],
-    [`follow ${id}`, 'then wait for the result'],
+    [`follow ${id} --panel`, 'then wait for the result'],
   ];
   const canAllow = request.options.some((option) => option.kind === 'allow_once');
   return lines(
@@ -77,7 +77,7 @@ function questionLines(id: string, { requestId, questions }: Worded<PendingQuest
     next(
       [`answer ${target} ${slots.join(' ')}`, 'answer by number, value or label'],
       [`deny ${target}`, 'or decline'],
-      [`follow ${id}`, 'then wait for the result'],
+      [`follow ${id} --panel`, 'then wait for the result'],
     ),
     questions.some(({ options }) => options.length > 0) &&
       'To answer question 1 in your own words, give --text 1="…" in place of its option.',

@@ -18,7 +18,10 @@ const HEADLINES: Record<string, string> = {
 };
 
 export function staleSteps(id: string): string[] {
-  return next([`send ${id} --resume --wait`, 'go on where it stopped'], [`cancel ${id}`, 'or give it up']);
+  return next(
+    [`send ${id} --resume --wait --panel`, 'go on where it stopped'],
+    [`cancel ${id}`, 'or give it up'],
+  );
 }
 
 function summaryLines({ gate, files, bashCount, unclearedEdits }: TurnSummary): string[] {
@@ -45,7 +48,7 @@ function stepsAfter(
 ): string[] {
   if (overtaken) return next([`status ${id}`, 'see where the work stands now']);
   if (errorCode) return next(['doctor', 'check the set-up, then send again']);
-  if (isTask) return next([`follow ${id}`, "for the task's verdict"]);
+  if (isTask) return next([`follow ${id} --panel`, "for the task's verdict"]);
   if (outcome === 'done') return reviewSteps(id);
   // Without its task file, the next dispatch would have no scope.
   const withTask = task ? ' --task <file>' : '';
@@ -53,7 +56,7 @@ function stepsAfter(
     [`log ${id}`, 'see what happened'],
     wasOffPeak
       ? [`send ${id} "<message>"${withTask} --offpeak`, 'go on, with a new ticket']
-      : [`send ${id} "<message>"${withTask} --wait`, 'go on from the changes so far'],
+      : [`send ${id} "<message>"${withTask} --wait --panel`, 'go on from the changes so far'],
   );
 }
 
@@ -100,7 +103,7 @@ function outcomeLines(result: Worded<WaitResult>, followed: string[]): string[] 
         `Stopped waiting. Session ${id} goes on, and nothing was cancelled.`,
         offpeak,
         '',
-        next([`follow ${followed.join(' ')}`, 'wait again (do not send again)']),
+        next([`follow ${followed.join(' ')} --panel`, 'wait again (do not send again)']),
       );
   }
 }

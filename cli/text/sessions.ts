@@ -119,7 +119,7 @@ function stepsFor({
 }: Worded<SessionStatus>): string[] {
   // The preview may be cut short, so the way to an answer leads past the whole request.
   if (phase === 'pending') return next([`follow ${id}`, 'read the whole request']);
-  if (phase === 'running') return next([`follow ${id}`, 'wait for the result']);
+  if (phase === 'running') return next([`follow ${id} --panel`, 'wait for the result']);
   if (phase === 'stale') return staleSteps(id);
   if (taskDetail) return taskSteps(id, taskDetail, verify?.standing !== 'out-of-date');
   if (verifying)

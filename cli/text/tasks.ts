@@ -55,7 +55,7 @@ export function progressText(task: Worded<TaskDetail>): string {
 
 /** For a task that is not running. `isCurrent`: its files are still those that were judged. */
 export function taskSteps(id: string, task: Worded<TaskDetail>, isCurrent = true): string[] {
-  const giveUp: [string, string] = [`discard ${id}`, 'or give it up'];
+  const giveUp: [string, string] = [`discard ${id}`, 'or, if the user agrees, give it up'];
   if (task.state === 'ready' && !isCurrent) return next([`verify ${id}`, 'check the files as they are now']);
   if (task.state === 'ready') return landSteps(id);
   if (task.state !== 'failed') return next([`diff ${id}`, 'to read what it did']);
@@ -67,18 +67,31 @@ function failureSteps(
   { cause, commands }: Worded<TaskFailure>,
   ...more: [string, string][]
 ): string[] {
-  const newTask = `rework ${id} --task <file> --wait`;
+  const newTask = `rework ${id} --task <file> --wait --panel`;
   if (cause === 'setup')
-    return next([newTask, 'try again with another header'], [`rework ${id} --wait`, 'or as it is'], ...more);
-  if (cause === 'conflict') return next([`rework ${id} --wait`, 'have the agent resolve it'], ...more);
+    return next(
+      [newTask, 'try again with another header'],
+      [`rework ${id} --wait --panel`, 'or as it is'],
+      ...more,
+    );
+  if (cause === 'conflict')
+    return next([`rework ${id} --wait --panel`, 'have the agent resolve it'], ...more);
   if (cause === 'message') return next([`land ${id} -m "<commit message>"`, 'try another message']);
-  if (cause === 'landing') return next([`rework ${id} --wait`, 'have the agent fix it'], ...more);
+  if (cause === 'landing') return next([`rework ${id} --wait --panel`, 'have the agent fix it'], ...more);
+  if (cause === 'cancelled')
+    return next([`rework ${id} --wait --panel`, 'go on, if the user wants that'], ...more);
+  if (cause === 'turn')
+    return next(
+      [`log ${id}`, 'see what happened'],
+      [`rework ${id} --wait --panel`, 'then try again'],
+      ...more,
+    );
   if (cause === 'unreviewed')
     return next([`verify ${id} --unreviewed`, 'if the diff is safe to run'], ...more);
   if (cause === 'fault') return next([`verify ${id}`, 'once that is put right'], ...more);
   if (commands.some(({ exitCode }) => exitCode === 126 || exitCode === 127))
     return next([newTask, 'correct the set-up or the check'], ...more);
-  return next([`rework ${id} "<what to do differently>" --wait`, 'give it more rounds'], ...more);
+  return next([`rework ${id} "<what to do differently>" --wait --panel`, 'give it more rounds'], ...more);
 }
 
 function failureLines({ commands, conflicts }: Worded<TaskFailure>): string[] {

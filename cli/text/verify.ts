@@ -82,12 +82,12 @@ export function mergeStep(cwd: string): string[] {
 export function landSteps(id: string): string[] {
   return next(
     [`land ${id} -m "<commit message>"`, 'if the diff is right'],
-    [`rework ${id} "<what to change>" --wait`, 'if not'],
+    [`rework ${id} "<what to change>" --wait --panel`, 'if not'],
   );
 }
 
 export function reworkStep(id: string): string[] {
-  return next([`send ${id} "<what to fix>" --task <file> --wait`, 'have it reworked']);
+  return next([`send ${id} "<what to fix>" --task <file> --wait --panel`, 'have it reworked']);
 }
 
 export function verdictLines({
@@ -112,7 +112,7 @@ export function verdictLines({
       : [
           `Session ${id} did not pass:`,
           ...reasons.map((reason) => `  - ${reason}`),
-          ...(taskState ? next([`rework ${id} --wait`, 'have it reworked']) : reworkStep(id)),
+          ...(taskState ? next([`rework ${id} --wait --panel`, 'have it reworked']) : reworkStep(id)),
         ],
     '',
     checks.length > 0 && ['Checks:', ...checks.flatMap(checkLines)],

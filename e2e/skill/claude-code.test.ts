@@ -1,15 +1,23 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLAUDE_CODE, ensureClaudeCode } from '../../scripts/lib/claude-code.mjs';
 import { PROJECT_ROOT, readTree, writeFile } from '../support/files.ts';
 import { testWorld } from '../support/vitest.ts';
-import { CLI_PATH } from '../support/world.ts';
-import { testClaude } from './claude.ts';
-import { Reader } from './reader.ts';
+import { openClaude } from './claude.ts';
+import { FILES, oneTask, taskFor, threeTasks } from './counts.ts';
+import { PLUGIN, Reader, SKILL } from './reader.ts';
 
-const PLUGIN = join(PROJECT_ROOT, 'skills');
-const SKILL = 'zcode-executor:zcode-executor';
+const LONG = { timeout: 240_000 };
+
+/** The subcommand, or else the tool. */
+const nameOf = (prompt) => prompt.split(' ')[1] ?? prompt;
+
+async function testClaude(executable, world) {
+  const claude = await openClaude(executable, world);
+  onTestFinished(() => claude.close());
+  return claude;
+}
 
 const executable = ensureClaudeCode();
 if (!executable && process.env.CI) throw new Error(`${CLAUDE_CODE} could not be installed.`);
@@ -53,92 +61,98 @@ describe.skipIf(!executable || process.platform === 'win32')('the real Claude Co
     expect((await claude.prompt('Hello')).text).toContain(SKILL);
   });
 
-  test("takes a task from dispatch to merge by the skill's own commands", { timeout: 240_000 }, async () => {
-    const world = await testWorld({
-      files: { 'src/answer.txt': '41', 'check.sh': 'test "$(cat src/answer.txt)" = 42\n' },
-      script: {
-        turns: [
-          {
-            match: 'T-1-fix',
-            steps: [{ edit: 'src/answer.txt', old: '43', new: '42' }, { bash: 'git commit -qam Correct' }],
-          },
-          {
-            steps: [
-              { hold: 'first' },
-              { write: 'src/answer.txt', content: '43' },
-              { write: '../../../approved.txt', content: 'outside the worktree' },
-              { hold: 'second' },
-              { questions: [{ question: 'Add notes?', options: ['Yes', 'No'] }] },
-              { hold: 'third' },
-              { write: 'src/notes.txt', content: 'A new file' },
-              { say: 'All tests pass.' },
-            ],
-          },
-        ],
-      },
-    });
-    // Not on PATH: only the plugin's shim can find it.
-    const launcher = `#!/bin/sh\nexec "${process.execPath}" "${CLI_PATH}" "$@"\n`;
-    writeFile(join(world.home, '.local/bin/zcode-executor'), launcher, 0o755);
+  test(
+    'takes a task through two rounds of rework to main, in 3 calls with the skill itself',
+    LONG,
+    async () => {
+      expect(await oneTask(executable)).toEqual({
+        toolCalls: ['Skill', 'Bash', 'Bash'],
+        prompts: ['Skill', expect.stringMatching(/^zcode-executor land x_\w+ -m/)],
+        commits: ['Make a 42', 'Start'],
+        files: { 'src/a.txt': '42' },
+        uncommitted: '',
+      });
+    },
+  );
+
+  test('lands three parallel tasks in at most 9 calls', LONG, async () => {
+    const { toolCalls, prompts, commits, files, uncommitted } = await threeTasks(executable);
+
+    expect(toolCalls.length).toBeLessThanOrEqual(9);
+    expect(prompts.map(nameOf)).toEqual(['Skill', 'land', 'land', 'land']);
+    expect(commits.toSorted()).toEqual(['Make a 42', 'Make b 42', 'Make c 42', 'Start']);
+    expect([files, uncommitted]).toEqual([{ 'src/a.txt': '42', 'src/b.txt': '42', 'src/c.txt': '42' }, '']);
+  });
+
+  test('needs one more call, to read the output, when the task outlasts the foreground', LONG, async () => {
+    const world = await testWorld({ files: FILES });
+    world.zcode.steps({ hold: 'working' }, { write: 'src/a.txt', content: '42' });
     const claude = await testClaude(executable, world);
+    const skill = await Reader.load(claude, world);
 
-    const opening = await claude.prompt('让 zcode 去做: make the answer 42', '--plugin-dir', PLUGIN);
+    const moved = await claude.use('Bash', { command: skill.command('Run', taskFor('a')), timeout: 3000 });
+    expect(moved.text).toContain('background');
+    expect(await skill.outputOnceWoken(() => world.zcode.release('working'))).toContain('│ +42');
+    await skill.runLine('Land', ' land ', { message: 'Make a 42' });
+
+    expect(claude.toolCalls).toEqual(['Skill', 'Bash', 'Read', 'Bash']);
+    expect(world.git(['show', 'main:src/a.txt'])).toBe('42');
+  });
+
+  test('picks up open work, puts a request to the user, answers a question and reworks', LONG, async () => {
+    const world = await testWorld({ files: FILES });
+    const first = [
+      { write: 'src/a.txt', content: '42' },
+      { write: join(world.home, 'approved.txt'), content: 'outside the worktree' },
+      { questions: [{ question: 'Add notes?', options: ['Yes', 'No'] }] },
+    ];
+    const second = [{ write: 'src/notes.txt', content: 'A new file' }];
+    world.zcode.script({ turns: [{ match: 'Write the notes', steps: second }, { steps: first }] });
+    const input = '---\nscope: src/**\nchecks: sh check.sh a\n---\n# Make a 42\n';
+    expect((await world.run(['run', '-', '--wait'], { input })).code).toBe(5);
+    const claude = await testClaude(executable, world);
+    const skill = await Reader.load(claude, world);
     for (const trigger of [SKILL, 'let zcode do it', '「让 zcode 去做」', '「派给 zcode」'])
-      expect(opening.text).toContain(trigger);
-    const worktree = join(world.dataDir, 'worktrees/demo-T-1');
-    const names = { repo: world.repo, base: 'main', task: 'T-1', worktree, summary: 'Make the answer 42' };
-    const skill = new Reader(claude, (await claude.use('Skill', { skill: SKILL })).text, names);
+      expect(skill.opening).toContain(trigger);
 
-    expect(await skill.runAll('1. Look first')).toContain('Off-peak tickets taken by this tool today: 0');
-    await skill.runAll('2. Make the worktree');
-
-    const task = skill
-      .fill(readFileSync(join(PLUGIN, 'zcode-executor/task-template.md'), 'utf8'))
-      .replace(/<a glob[^>]*>/, 'src/**')
-      .replace(/<a command[^>]*>/, 'sh check.sh');
-    await skill.write('tasks/T-1.md', task);
-    await skill.write('tasks/.gitignore', skill.blocks('3. Write the task', 'gitignore').join('\n'));
-    expect(await skill.runAll('3. Write the task')).not.toContain('tasks');
-
-    await skill.runAll('4. Send');
-
-    // What `allowed-tools` grants lasts until the model ends its turn, so it is tried before the first wait.
-    for (const command of ['approve x_00000000', 'verify x_00000000'])
-      await claude.use('Bash', { command: `zcode-executor ${command}` });
-    const prompted = claude.prompts.flatMap((prompt) => /^zcode-executor (\w+)/.exec(prompt)?.[1] ?? []);
-    expect(prompted).toEqual(['approve', 'verify']);
-
-    const request = await skill.follow(() => world.zcode.release('first'));
-    expect(request).toMatchObject({ code: 5, output: expect.stringContaining('outside-worktree') });
+    expect(await skill.run(skill.command('Pick up open work'))).toContain('Make a 42');
+    await expect(skill.runLine('Answer', ' follow ')).rejects.toThrow(/Exit code 5.*outside-worktree/s);
     const options = ['Approve', 'Deny'].map((label) => ({ label, description: label }));
     const question = { question: 'Write approved.txt?', header: 'ZCode', options, multiSelect: false };
     expect((await claude.use('AskUserQuestion', { questions: [question] })).text).toContain('Approve');
     expect(world.read(join(world.home, 'approved.txt'))).toBeNull();
-    await skill.run('A permission request', ' approve ');
+    const approved = await skill.runLine('Answer', ' approve ');
+    expect(approved).toContain(skill.line('Answer', ' follow '));
 
-    const asked = await skill.follow(() => world.zcode.release('second'));
-    expect(asked).toMatchObject({ code: 5, output: expect.stringContaining('Add notes?') });
-    await skill.run('A question', '<option>', { option: 'Yes' });
+    await expect(skill.runLine('Answer', ' follow ')).rejects.toThrow(/Exit code 5.*Add notes\?/s);
+    await skill.runLine('Answer', ' answer ', { option: 'Yes' });
+    const ready = await skill.runLine('Answer', ' follow ');
+    expect(ready).toContain(skill.line('Land', ' land ', { message: '<commit message>' }));
+    expect(ready).toContain(skill.line('Land', ' rework ', { note: '<what to change>' }));
+    expect(await skill.runLine('Land', ' rework ', { note: 'Write the notes' })).toContain('│ +A new file');
+    await skill.runLine('Land', ' land ', { message: 'Make a 42' });
+    await claude.use('Bash', { command: 'zcode-executor doctor --live --help' });
 
-    expect((await skill.follow(() => world.zcode.release('third'))).code).toBe(0);
-    await expect(skill.runAll('6. Read the diff, then verify')).rejects.toThrow(
-      /Exit code 4.*a check failed/s,
-    );
-
-    await skill.write('tasks/T-1-fix.md', `${task}\nThe answer is 43, and must be 42.\n`);
-    await skill.runAll('7. Rework');
-    expect((await skill.follow()).code).toBe(0);
-    const evidence = await skill.runAll('6. Read the diff, then verify');
-    for (const part of ['+42', '+A new file', 'passed: every check']) expect(evidence).toContain(part);
-
-    await skill.runAll('8. Merge and clean up');
-    expect((await claude.finish('Merged.'))?.code).toBe(0);
-
-    const git = (...args) => world.git(args, world.repo).trim();
-    expect(git('ls-files').split('\n')).toEqual(['check.sh', 'src/answer.txt', 'src/notes.txt']);
-    expect(git('show', 'main:src/answer.txt')).toBe('42');
-    expect(git('status', '--short') + git('branch', '--list', 'task/*')).toBe('');
-    expect(existsSync(worktree)).toBe(false);
+    const prompted = claude.prompts.map(nameOf);
+    expect(prompted).toEqual(['Skill', 'AskUserQuestion', 'approve', 'land', 'doctor']);
+    expect(world.git(['show', 'main:src/notes.txt'])).toBe('A new file');
     expect(world.read(join(world.home, 'approved.txt'))).toBe('outside the worktree');
+  });
+
+  test('merges by the commands of the manual route', LONG, async () => {
+    const world = await testWorld({ files: FILES });
+    world.zcode.steps({ write: 'src/a.txt', content: '42' });
+    const claude = await testClaude(executable, world);
+    const page = (await Reader.load(claude, world)).at('references/manual.md');
+    const worktree = join(world.home, 'zcode-executor-work/worktrees/demo-T-1');
+    const template = readFileSync(join(PLUGIN, 'zcode-executor/task-template.md'), 'utf8');
+    const task = template.replace(/<a glob[^>]*>/, 'src/**').replace(/<a command[^>]*>/, 'sh check.sh a');
+    const file = writeFile(join(world.tmp, 'T-1.md'), task);
+    const names = { repo: world.repo, base: 'main', task: 'T-1', title: 'A', message: 'A', worktree, file };
+
+    for (const heading of ['Make the worktree', 'Send', 'Read the diff, then verify', 'Merge and clean up'])
+      for (const line of page.block(heading).split('\n')) await page.runLine(heading, line, names);
+
+    expect([world.git(['show', 'main:src/a.txt']), existsSync(worktree)]).toEqual(['42', false]);
   });
 });

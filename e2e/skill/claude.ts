@@ -1,5 +1,4 @@
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
 import { type Env, type Finished, type Parsed, Running } from '../support/processes.ts';
 import { until } from '../support/until.ts';
 import type { World } from '../support/world.ts';
@@ -9,6 +8,8 @@ import { API_KEY, type Heard, ScriptedModel } from './scripted-model.ts';
 export class Claude {
   /** What the user was asked to permit: each command, or else the tool's name. */
   readonly prompts: string[] = [];
+  /** Each tool that the model has called, in order. */
+  readonly toolCalls: string[] = [];
   readonly model: ScriptedModel;
   readonly #executable: string;
   readonly #world: World;
@@ -88,6 +89,7 @@ export class Claude {
 
   /** Has the model call a tool, and returns what it is told in reply. */
   use(tool: string, input: object): Promise<Heard> {
+    this.toolCalls.push(tool);
     this.model.callTool(tool, input);
     return this.#hear();
   }
@@ -103,15 +105,16 @@ export class Claude {
     this.#session?.child.stdin.end();
     return this.#session?.done;
   }
-}
 
-/** The test fails if Claude Code tries another host, or presents any key but the made-up one. */
-export async function testClaude(executable: string, world: World): Promise<Claude> {
-  const model = await new ScriptedModel().listen();
-  onTestFinished(() => {
+  /** Throws if Claude Code tried another host, or presented any key but the made-up one. */
+  close(): void {
+    const { model } = this;
     model.close();
     if (model.strayCalls.length > 0) throw new Error(`Stray calls: ${model.strayCalls.join(', ')}`);
     if ([...model.keysSeen].some((key) => key !== API_KEY)) throw new Error('Another credential was sent');
-  });
-  return new Claude(executable, world, model);
+  }
+}
+
+export async function openClaude(executable: string, world: World): Promise<Claude> {
+  return new Claude(executable, world, await new ScriptedModel().listen());
 }

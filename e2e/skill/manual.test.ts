@@ -3,6 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { PROJECT_ROOT } from '../support/files.ts';
+import { skillCharacters } from './counts.ts';
 import { brokenLinks, FLAGS, relativeLinks, unknownNames } from './manual.ts';
 
 /** Flags of other programs and earlier releases, which a page names without their program. */
@@ -42,7 +43,7 @@ test('the CLI reference lists exactly the commands, and every flag', () => {
 describe('the checks themselves', () => {
   test.each([
     ['Run `zcode-executor dispatch`.', 'there is no command dispatch'],
-    ['Run `resume <id>`.', 'there is no command resume'],
+    ['Run `merge <id>`.', 'there is no command merge'],
     ['Use `follow --wait`.', 'follow has no --wait'],
     ['Use `app --json`.', 'app has no --json'],
     ['Add `--checkpoint`.', 'the CLI has no --checkpoint'],
@@ -67,22 +68,22 @@ describe('the checks themselves', () => {
 });
 
 describe('the skill', () => {
-  const [, header, body] = /^---\n(.*?)\n---\n(.*)/s.exec(read(join(SKILL_FOLDER, 'SKILL.md'))) ?? [];
+  const [, header] = /^---\n(.*?)\n---\n/s.exec(read(join(SKILL_FOLDER, 'SKILL.md'))) ?? [];
   const { name, description, 'allowed-tools': allowedTools } = parse(header);
 
   test('keeps to the limits that the validator does not check', () => {
     expect(name).toBe('zcode-executor');
     expect(description.length).toBeLessThanOrEqual(1024);
-    // Only the first 5,000 tokens of a skill outlive a compaction.
-    expect(body.length).toBeLessThan(12_000);
+    expect(skillCharacters()).toBeLessThanOrEqual(4500);
   });
 
-  test("spares the user's prompt only for subcommands that neither approve nor run the agent's code", () => {
-    const rule = /Bash\(zcode-executor (\w+) \*\)/g;
+  test("leaves to the user's prompt whatever approves, lands, deletes or runs the live check", () => {
+    const rule = /Bash\(zcode-executor (\w+)( \*)?\)/g;
     expect(allowedTools.replace(rule, '').trim()).toBe('');
-    for (const [, command] of allowedTools.matchAll(rule)) {
+    for (const [, command, anyFlags] of allowedTools.matchAll(rule)) {
       expect([...FLAGS.keys()]).toContain(command);
-      expect(['approve', 'verify']).not.toContain(command);
+      expect(['approve', 'land', 'verify', 'discard', 'remove', 'prune']).not.toContain(command);
+      if (command === 'doctor') expect(anyFlags).toBeUndefined();
     }
   });
 

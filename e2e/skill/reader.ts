@@ -1,71 +1,98 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PROJECT_ROOT, writeFile } from '../support/files.ts';
+import { CLI_PATH, type World } from '../support/world.ts';
 import type { Claude } from './claude.ts';
-import type { Heard } from './scripted-model.ts';
 
-type Names = Record<string, string>;
+export const PLUGIN = join(PROJECT_ROOT, 'skills');
+export const SKILL = 'zcode-executor:zcode-executor';
+export const TASK_ID = /\bx_[0-9a-f]{8}\b/g;
+
+export type Names = Record<string, string>;
+
+export function skillPage(name: string): string {
+  return readFileSync(join(PLUGIN, 'zcode-executor', name), 'utf8').replaceAll('\r\n', '\n');
+}
 
 /** A model that does just what the skill says: each command is cut from the text that Claude Code sent it. */
 export class Reader {
+  /** What Claude Code sent with the user's first message. */
+  readonly opening: string;
   readonly #claude: Claude;
-  readonly #skill: string;
-  readonly #names: Names;
+  readonly #page: string;
+  /** The latest id and request that a command printed. */
+  readonly #seen: Names = {};
 
-  constructor(claude: Claude, skill: string, names: Names) {
+  private constructor(claude: Claude, opening: string, page: string) {
     this.#claude = claude;
-    this.#skill = skill;
-    this.#names = { ...names };
+    this.opening = opening;
+    this.#page = page;
   }
 
-  fill(text: string, more: Names = {}): string {
-    return text.replace(/<(\w+)>/g, (slot, name) => more[name] ?? this.#names[name] ?? slot);
+  /** Starts a conversation with the plugin, and calls the skill. */
+  static async load(claude: Claude, world: World): Promise<Reader> {
+    // Not on PATH: only the plugin's shim can find it.
+    const launcher = `#!/bin/sh\nexec "${process.execPath}" "${CLI_PATH}" "$@"\n`;
+    writeFile(join(world.home, '.local/bin/zcode-executor'), launcher, 0o755);
+    const opening = await claude.prompt('让 zcode 去做: make it 42', '--plugin-dir', PLUGIN);
+    return new Reader(claude, opening.text, (await claude.use('Skill', { skill: SKILL })).text);
   }
 
-  /** The lines of the code blocks under a heading. */
-  blocks(heading: string, language = 'sh'): string[] {
-    const section = this.#skill.split(/^#+ /m).find((part) => part.startsWith(`${heading}\n`)) ?? '';
-    const blocks = [...section.matchAll(new RegExp(`\`\`\`${language}\n(.*?)\n\`\`\``, 'gs'))];
-    if (blocks.length === 0) throw new Error(`The skill has no ${language} block under "${heading}"`);
-    return blocks.flatMap(([, code]) => code.split('\n'));
+  /** The reader of another page of the skill. */
+  at(name: string): Reader {
+    return new Reader(this.#claude, this.opening, skillPage(name));
   }
 
-  #note(output: string): string {
-    this.#names.id = /\bx_[0-9a-f]{8}\b/.exec(output)?.[0] ?? this.#names.id;
-    this.#names.request = /--request (\S+)/.exec(output)?.[1] ?? this.#names.request;
-    return output;
+  /** The first shell block under a heading. */
+  block(heading: string): string {
+    const section = this.#page.split(/^## /m).find((part) => part.startsWith(`${heading}\n`)) ?? '';
+    const code = /```sh\n(.*?)\n```/s.exec(section)?.[1];
+    if (code === undefined) throw new Error(`The skill has no command under "${heading}"`);
+    return code;
   }
 
-  async #use(tool: string, input: object): Promise<Heard> {
-    const heard = await this.#claude.use(tool, input);
-    if (heard.isError) throw new Error(`${JSON.stringify(input)} failed: ${heard.text}`);
-    return heard;
+  command(heading: string, names: Names = {}): string {
+    return this.#fill(this.block(heading), names);
   }
 
-  async write(path: string, content: string): Promise<void> {
-    await this.#use('Write', { file_path: join(this.#names.worktree, path), content: this.fill(content) });
+  /** The line of that block that holds `part`. */
+  line(heading: string, part: string, names: Names = {}): string {
+    const line = this.block(heading)
+      .split('\n')
+      .find((text) => text.includes(part));
+    if (line === undefined) throw new Error(`The skill has no "${part}" under "${heading}"`);
+    return this.#fill(line, names);
   }
 
-  /** Runs the command under a heading that holds `part`. */
-  async run(heading: string, part: string, more?: Names): Promise<string> {
-    const command = this.blocks(heading).find((line) => line.includes(part)) ?? '';
-    return this.#note((await this.#use('Bash', { command: this.fill(command, more) })).text);
+  /** Throws unless it exits 0. */
+  async run(command: string): Promise<string> {
+    const timeout = Number(/`timeout: (\d+)`/.exec(this.#page)?.[1]) || undefined;
+    const { text, isError } = await this.#claude.use('Bash', { command, timeout });
+    this.#note(text);
+    if (isError) throw new Error(`${command} failed: ${text}`);
+    return text;
   }
 
-  /** Runs every command under a heading, and throws at the first that fails. */
-  async runAll(heading: string): Promise<string> {
-    const outputs: string[] = [];
-    for (const line of this.blocks(heading)) outputs.push(await this.run(heading, line));
-    return outputs.join('\n');
+  runLine(heading: string, part: string, names?: Names): Promise<string> {
+    return this.run(this.line(heading, part, names));
   }
 
-  /** Follows in the background and ends the turn. `release` lets ZCode go on once the model is idle. */
-  async follow(release?: () => void): Promise<{ code: number; output: string }> {
-    const command = this.fill(this.blocks('5. Wait')[0]);
-    const timeout = Number(/`timeout: (\d+)`/.exec(this.#skill)?.[1]);
-    const started = await this.#use('Bash', { command, run_in_background: true, timeout });
-    const woken = started.text.includes('<task-notification>') ? started : this.#claude.idle();
-    release?.();
-    const { text } = await woken;
-    const { text: output } = await this.#use('Read', { file_path: /<output-file>(.*?)</.exec(text)?.[1] });
-    return { code: Number(/exit code (\d+)/.exec(text)?.[1]), output: this.#note(output) };
+  /** Ends the turn, and reads what the command in the background printed. `release` lets ZCode go on. */
+  async outputOnceWoken(release: () => void): Promise<string> {
+    const woken = this.#claude.idle();
+    release();
+    const file_path = /<output-file>(.*?)</.exec((await woken).text)?.[1];
+    const { text } = await this.#claude.use('Read', { file_path });
+    this.#note(text);
+    return text;
+  }
+
+  #fill(text: string, names: Names): string {
+    return text.replace(/<(\w+)>/g, (slot, name) => names[name] ?? this.#seen[name] ?? slot);
+  }
+
+  #note(output: string): void {
+    this.#seen.id = output.match(TASK_ID)?.[0] ?? this.#seen.id;
+    this.#seen.request = /--request (\S+)/.exec(output)?.[1] ?? this.#seen.request;
   }
 }
