@@ -51,7 +51,7 @@ jobs:
       # Under CI these never skip. They come first, since no other machine runs the Seatbelt profiles.
       - name: The sandbox
         if: runner.os == 'macOS'
-        run: npx vitest run app/runner/sandbox e2e/sandbox
+        run: npx vitest run app/runner/sandbox e2e/sandbox e2e/doctor
       - name: Everything but the tests of Linux's tray, notifications and package
         if: runner.os == 'macOS'
         run: npm test

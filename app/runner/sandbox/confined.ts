@@ -75,7 +75,7 @@ function offline(
 export function confined(site: Site): Confinement {
   return {
     enabled: true,
-    env: { ...site.envAt(site.dataDir), ...site.gitEnv },
+    env: { ...site.envAt(site.home), ...site.gitEnv },
     offline: (argv, access) => offline(site, argv, access),
     scripts: (place) => openScripts(site, place),
   };

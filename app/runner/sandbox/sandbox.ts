@@ -74,7 +74,6 @@ export class Sandbox implements Confiner {
     return {
       system,
       trees: this.#trees,
-      dataDir,
       ours,
       home: realOf(homeOf(env)),
       project,

@@ -110,6 +110,16 @@ describe.skipIf(skipsSandbox)('a confined script', () => {
     expect((await run('git log --format=%s; cat ../other/a.txt 2>/dev/null')).output).toBe('Start\n');
   });
 
+  test('may write a folder around the user’s checkout, which stays hidden while git still works', async () => {
+    const machine = new Machine();
+    machine.configure({ write: ['~/src'] });
+    const run = await machine.shell();
+
+    expect((await run('touch ~/src/new; git log --format=%s')).output).toBe('Start\n');
+    for (const text of ['cat ~/src/demo/a.txt', 'git branch other', 'mv ~/src/demo ~/src/moved'])
+      expect((await run(text)).exitCode, text).not.toBe(0);
+  });
+
   test('has a cache that the agent’s commands cannot write', async () => {
     const machine = new Machine();
     const [check, agent] = [await machine.shell(), await machine.shell(machine.worktree, 'agent')];

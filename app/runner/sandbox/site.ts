@@ -9,7 +9,6 @@ import type { Trees } from './trees.ts';
 export interface Site {
   system: System;
   trees: Trees;
-  dataDir: string;
   /** The data folder, and the one that holds the checkouts of tasks. */
   ours: string[];
   home: string;

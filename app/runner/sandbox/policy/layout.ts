@@ -53,7 +53,13 @@ export function layOut(rest: 'none' | 'read', ...all: Wishes[]): Layout {
   const followed = (key: 'system' | 'hide' | 'read' | 'write'): Followed[] =>
     all.flatMap((wishes) => followAll(wishes[key] ?? []));
   const writable = followed('write');
-  const isWritable = (path: string): boolean => writable.some(({ real }) => isInside(real, path));
+  const hidden = followed('hide');
+  const depthAt = (paths: Followed[], path: string): number =>
+    Math.max(0, ...paths.map(({ real }) => (isInside(real, path) ? real.length : 0)));
+  const isWritable = (path: string): boolean => {
+    const depth = depthAt(writable, path);
+    return depth > 0 && depth >= depthAt(hidden, path);
+  };
   const grant = (reach: Reach, paths: Followed[]): void => {
     for (const { real, exists, links: onTheWay } of paths) {
       // The agent may have made such a link, to have its target shown.
@@ -64,7 +70,7 @@ export function layOut(rest: 'none' | 'read', ...all: Wishes[]): Layout {
     }
   };
   grant('read', followed('system'));
-  grant('none', followed('hide'));
+  grant('none', hidden);
   grant('read', followed('read'));
   grant('write', writable);
   for (const wish of all.flatMap(({ lock = [] }) => lock)) {
