@@ -1,11 +1,12 @@
 import type { SessionSnapshot } from './sessions.ts';
 
 /** Where a session stands for the person: the one reading of a snapshot that the tray, notices and panel share. */
-export type Place = 'interrupted' | 'failed' | 'ready' | 'running' | 'waiting' | 'past';
+export type Place = 'interrupted' | 'failed' | 'changed' | 'ready' | 'running' | 'waiting' | 'past';
 
-export function placeOf({ phase, taskDetail: task, dispatch, verifying }: SessionSnapshot): Place {
+export function placeOf({ phase, taskDetail: task, dispatch, verify, verifying }: SessionSnapshot): Place {
   if (phase === 'stale') return 'interrupted';
-  if (task?.state === 'ready' || (task?.state === 'checking' && task.purpose === 'landing')) return 'ready';
+  if (task?.state === 'ready') return verify?.standing === 'out-of-date' ? 'changed' : 'ready';
+  if (task?.state === 'checking' && task.purpose === 'landing') return 'ready';
   // Whoever cancelled a task needs no card to tell them.
   if (task?.state === 'failed') return task.failure.cause === 'cancelled' ? 'past' : 'failed';
   if (phase === 'pending') return 'running';
@@ -17,9 +18,14 @@ export function isLive(session: SessionSnapshot): boolean {
   return placeOf(session) !== 'past';
 }
 
-/** Ready, and still what was verified. */
-export function isReadyToLand({ taskState, verify }: SessionSnapshot): boolean {
-  return taskState === 'ready' && verify?.ok === true;
+/** And not landing already. */
+export function isReadyToLand(session: SessionSnapshot): boolean {
+  return session.taskState === 'ready' && placeOf(session) === 'ready';
+}
+
+/** Nothing more happens to it until a person acts, and it has a card that says so. */
+export function isStuck(session: SessionSnapshot): boolean {
+  return ['interrupted', 'failed', 'changed'].includes(placeOf(session));
 }
 
 export const RECENT_STATES = ['active', 'ready', 'done', 'failed', 'cancelled'] as const;

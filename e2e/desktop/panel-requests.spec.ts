@@ -176,7 +176,9 @@ test('every field of a request is shown, and an edit as a diff', async ({ app, w
     /run_in_background\s*true\s*dangerouslyDisableSandbox\s*true/,
   );
   const editCard = card(panel, /^Edit a file/);
-  await expect(editCard).toContainText(/\/elsewhere\/a\.ts.*replace_all\s*true.*Red line.*outside-worktree/);
+  await expect(editCard).toContainText(
+    /\/elsewhere\/a\.ts.*replace_all\s*true.*Red line.*outside the worktree/,
+  );
   await expect(editCard.locator('.diff-line')).toHaveText(['keep', '−old', '+new']);
   const toolCard = card(panel, /^Use a tool/);
   await expect(toolCard).toContainText(/mcp__db__query.*select 1.*"database": "live"/s);

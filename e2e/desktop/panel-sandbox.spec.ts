@@ -28,7 +28,7 @@ test('the panel says what runs in the sandbox, and what an approval lets out of 
   scriptTurns(world, {
     Work: [
       { bash: 'echo 1 > made.txt' },
-      { bash: 'cat made.txt', with: { dangerouslyDisableSandbox: true } },
+      { bash: 'make all', with: { dangerouslyDisableSandbox: true } },
       { bash: 'curl -fsS http://docs.test/' },
     ],
   });

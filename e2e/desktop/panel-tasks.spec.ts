@@ -107,7 +107,7 @@ test('a failed task shows its output, and can be reworked, verified again, disca
   await button(panel, 'Back').click();
 
   await showTab(panel, 'Setup');
-  const disk = panel.locator('section').filter({ hasText: 'The data folder holds' });
+  const disk = panel.locator('section').filter({ hasText: 'Sessions and worktrees take' });
   await expect(disk).toContainText(/\d [kM]B.*Nothing to remove/);
   await disk.getByRole('combobox').selectOption('Of any age');
   await button(disk, 'Prune…').click();
@@ -117,4 +117,35 @@ test('a failed task shows its output, and can be reworked, verified again, disca
   await button(disk, 'Remove').click();
   await expect(disk).toContainText('Nothing to remove');
   expect((await world.json(['list'])).sessions).toEqual([]);
+});
+
+test('waiting tasks say what they wait for, and interrupted ones resume together', async ({
+  launch,
+  world,
+}) => {
+  world.setConfig({ maxRunning: 1 });
+  scriptTurns(world, {
+    Second: [writes(42), { write: 'src/b.txt', content: 'b' }],
+    '': [{ hold: 'working' }, writes(42)],
+  });
+  const panel = await (await launch()).openPanel();
+  const first = await runTask(world, 'First');
+  await runTask(world, 'Second', { flags: ['--after', first] });
+  await runTask(world, 'Third');
+  await world.zcode.held('working');
+  await expect(card(panel, 'Second')).toContainText('Starts after “First”');
+  await expect(card(panel, 'Third')).toContainText('Waiting for a place');
+  await expect(panel.getByRole('heading', { level: 2 })).toHaveText(['Running', 'Waiting']);
+  await expectAccessible(panel, 'waiting');
+
+  await world.json(['quit', '--force']);
+  world.zcode.release('working');
+  const again = await (await launch()).openPanel();
+  await expect(again.getByText('3 tasks were interrupted')).toBeVisible();
+  await expect(button(again, 'Resume all')).toBeEnabled();
+  await expectAccessible(again, 'interrupted');
+  await button(again, 'Resume all').click();
+  await expect(card(again, /^Ready for main/)).toHaveCount(3, { timeout: 60_000 });
+  await expect(card(again, /· Second$/)).toContainText('It can land once “First” has.');
+  await expect(button(card(again, /· Second$/), 'Land…')).toHaveCount(0);
 });

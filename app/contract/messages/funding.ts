@@ -72,42 +72,42 @@ export const FUNDING = {
   'steer-offpeak-not-running': {
     en: '{why} A steer can only join a running off-peak turn, and was not sent as a paid one.',
     cli: 'Steer while that turn runs: see the Off-peak line of `zcode-executor status {id}`.',
-    zh: '{why}补充指示只能加入正在运行的闲时轮次，没有改用付费额度发送。',
+    zh: '{why}插话只能加入正在运行的闲时回合，没有改用付费额度发送。',
   },
   'steer-offpeak-over': {
     en: '{why} A steer can only join a running off-peak turn, and was not sent as a paid one.',
     cli: 'Send it with --offpeak for a new ticket, or with no flag to use plan quota.',
-    zh: '{why}补充指示只能加入正在运行的闲时轮次，没有改用付费额度发送。',
+    zh: '{why}插话只能加入正在运行的闲时回合，没有改用付费额度发送。',
   },
   'steer-missed-offpeak-turn': {
     en: 'This steer missed its off-peak turn, and was not sent as a paid one.',
-    zh: '这条补充指示错过了它的闲时轮次，没有改用付费额度发送。',
+    zh: '这条插话错过了它的闲时回合，没有改用付费额度发送。',
   },
   'ticket-take-in-doubt': {
     en: '{cause} The service may have counted a ticket all the same.',
     cli: 'Check `zcode-executor quota` first.',
-    zh: '{cause}服务端可能仍然计入了一张票。',
+    zh: '{cause}服务端可能仍然计入了一个号。',
   },
   'ticket-unsettled': {
     en: 'Off-peak ticket {ticketId} is not settled ({error}). It lapses by itself.',
     cli: '`zcode-executor cancel {id}` tries again.',
-    zh: '闲时票 {ticketId} 尚未结算（{error}）。它会自行失效。',
+    zh: '闲时号 {ticketId} 尚未结算（{error}）。它会自行失效。',
   },
   'ticket-record-lost': {
     en: "This dispatch's offpeak.json is missing or damaged, so its ticket is unknown. Send it again.",
-    zh: '这个任务的 offpeak.json 丢失或已损坏，无法确定它的票。请重新发送。',
+    zh: '这个任务的 offpeak.json 丢失或已损坏，无法确定它的号。请重新发送。',
   },
   'ticket-given-up': {
     en: 'The off-peak ticket was given up before its turn. Send again.',
-    zh: '闲时票在轮到它之前已被放弃。请重新发送。',
+    zh: '闲时号在轮到它之前已被放弃。请重新发送。',
   },
   'tickets-spent': {
     en: "All {count} off-peak tickets of this dispatch are spent (the last one: {loss}). The worktree's changes are kept.",
     cli: 'To go on, send again when `zcode-executor quota` allows, or send without --offpeak to use plan quota.',
-    zh: '这个任务的 {count} 张闲时票都已用完（最后一张：{loss}）。工作区中的改动都还在。',
+    zh: '这个任务的 {count} 个闲时号都已用完（最后一个：{loss}）。工作树中的改动都还在。',
   },
   'ticket-not-retaken': {
     en: "The off-peak ticket was lost ({loss}), and no other could be taken. {cause} The worktree's changes are kept.",
-    zh: '闲时票已失效（{loss}），且无法再取一张。{cause}工作区中的改动都还在。',
+    zh: '闲时号已失效（{loss}），且无法再取一个。{cause}工作树中的改动都还在。',
   },
 } as const satisfies Catalog;

@@ -89,19 +89,19 @@ export const SESSIONS = {
     zh: '会话 {id} 在 {cwd} 中还有未完成的工作。',
   },
 
-  'steer-no-turn': { en: 'No turn was running to steer.', zh: '没有正在运行的轮次可以加入。' },
+  'steer-no-turn': { en: 'No turn was running to steer.', zh: '没有正在运行的回合可以加入。' },
   'steer-refused': {
     en: 'ZCode did not take the steer ({cause}).',
-    zh: 'ZCode 没有接受这条补充指示（{cause}）。',
+    zh: 'ZCode 没有接受这条插话（{cause}）。',
   },
   'steer-turn-cancelled': {
     en: 'The turn was cancelled before the steer reached it.',
     cli: 'To run the message by itself, send it without --steer.',
-    zh: '补充指示送达之前，这一轮已被取消。',
+    zh: '插话送达之前，这一轮已被取消。',
   },
   'steer-too-late': {
     en: 'A steer came too late for the turn, and the agent never saw it.',
-    zh: '有一条补充指示来得太晚，智能体没有看到。',
+    zh: '有一条插话来得太晚，智能体没有看到。',
   },
   'turn-ended-first': { en: 'The turn ended first.', zh: '这一轮先结束了。' },
 
@@ -147,7 +147,7 @@ export const SESSIONS = {
     zh: '无法列出改动的文件。{cause}',
   },
   'by-zcode': { en: 'ZCode itself', zh: 'ZCode 自己' },
-  'by-late-steer': { en: 'a late steer', zh: '迟到的补充指示' },
+  'by-late-steer': { en: 'a late steer', zh: '迟到的插话' },
   'extra-turn': { en: 'Started by {source}.', zh: '由{source}发起。' },
   'extra-turn-stopped': { en: 'Started by {source}, and stopped.', zh: '由{source}发起，已停止。' },
   'further-turn-stopped': {
@@ -189,7 +189,7 @@ export const SESSIONS = {
   'request-not-pending': {
     en: 'Request {requestId} is not pending: it was settled elsewhere, or its turn has ended.',
     cli: '{pending}',
-    zh: '请求 {requestId} 已不在等待中：它已在别处处理，或所在的轮次已结束。',
+    zh: '请求 {requestId} 已不在等待中：它已在别处处理，或所在的回合已结束。',
   },
   'approve-of-question': {
     en: 'This is a question, not a permission request.',

@@ -233,6 +233,9 @@ export const en = {
   'note.startplan.started': 'Start Plan turn started',
   'note.offpeak.unsettled': 'A ticket could not be given back',
   'note.refused': 'The sandbox refused it',
+  'note.approve': 'A request was allowed',
+  'note.deny': 'A request was denied',
+  'note.answer': 'A question was answered',
 
   'changes.none': 'No changes',
   'changes.noneHint': 'The worktree is as it was when the session began.',
@@ -392,12 +395,14 @@ export const en = {
   'land.onNew': 'Land on the new branch {{branch}}',
   'land.done': 'Landed on {{branch}} as {{commit}}.',
   'land.setupAgain': 'It changed what set-up installs. Run this in your checkout:',
+  'land.after': 'It can land once “{{title}}” has.',
 
   'rework.open': 'Rework…',
   'rework.start': 'Rework',
   'rework.note': 'What should be different?',
   'rework.optionalNote': 'A note for the agent (optional)',
-  'rework.hint': 'Paid for as the task was.',
+  'rework.quota': 'This uses quota.',
+  'rework.offPeak': 'Off-peak, as before.',
 
   'wait.place': 'Waiting for a place: other tasks hold them all',
   'wait.task': 'Starts after “{{title}}”',
@@ -405,7 +410,7 @@ export const en = {
   'wait.allowanceAt': 'Waiting for the allowance, expected at {{time}}',
 
   'disk.title': 'Disk',
-  'disk.used': 'The data folder holds',
+  'disk.used': 'Sessions and worktrees take',
   'disk.age': 'Which ended sessions',
   'disk.olderThan': 'Older than {{days}} days',
   'disk.anyAge': 'Of any age',

@@ -18,6 +18,8 @@ interface CardProps {
   toolName?: string;
   /** Amber unless given: red is a red line or a failure, green is work to accept. */
   tone?: 'bad' | 'good';
+  /** The card is about the whole task, so the task's title comes first. */
+  isOfTask?: boolean;
   since: string | null;
   children(settled: boolean): ReactNode;
 }
@@ -40,11 +42,18 @@ export function Card({
   title,
   toolName,
   tone,
+  isOfTask,
   since,
   children,
 }: CardProps): ReactNode {
   const element = useRef<HTMLElement>(null);
   const settled = useSettled(element);
+  const repo = baseName(session.repo);
+  const link = (className: string, text: string): ReactNode => (
+    <button type="button" className={className} onClick={() => openSession(session.id)}>
+      {text}
+    </button>
+  );
   return (
     <article
       ref={element}
@@ -61,13 +70,16 @@ export function Card({
         <div className="grow">
           <div className="line">
             <h3 className="grow">
-              {title} {toolName && <span className="tool-name">{toolName}</span>}
+              {isOfTask ? link('link clip', titleOf(session)) : title}{' '}
+              {toolName && <span className="tool-name">{toolName}</span>}
             </h3>
             <span className="time">{since && <Waiting since={since} />}</span>
           </div>
-          <button type="button" className="link meta clip" onClick={() => openSession(session.id)}>
-            {factLine(titleOf(session), baseName(session.repo))}
-          </button>
+          {isOfTask ? (
+            <p className="meta clip">{factLine(title, repo)}</p>
+          ) : (
+            link('link meta clip', factLine(titleOf(session), repo))
+          )}
         </div>
       </div>
       {children(settled)}

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { placeOf } from '../../contract/place.ts';
+import { isStuck, placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t } from '../i18n/translate.ts';
 import { Section } from '../ui/section.tsx';
@@ -11,7 +11,7 @@ import { TaskCard } from './task-cards.tsx';
 
 export function NeedsYou({ sessions }: { sessions: SessionSnapshot[] }): ReactNode {
   const stale = sessions.filter((session) => placeOf(session) === 'interrupted');
-  const failed = sessions.filter((session) => placeOf(session) === 'failed');
+  const failed = sessions.filter((session) => isStuck(session) && !stale.includes(session));
   // Oldest first, so that a new request never pushes aside the one that is being read.
   const requests = sessions
     .flatMap((session) => session.requests.map((request) => ({ session, request })))
@@ -28,7 +28,7 @@ export function NeedsYou({ sessions }: { sessions: SessionSnapshot[] }): ReactNo
           <QuestionCard key={request.requestId} session={session} request={request} />
         ),
       )}
-      {stale.length > 1 && <ResumeAll sessions={stale} />}
+      {stale.length > 1 && <ResumeAll count={stale.length} />}
       {stale.map((session) => (
         <StaleCard key={session.id} session={session} />
       ))}

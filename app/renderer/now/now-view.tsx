@@ -38,7 +38,7 @@ export function NowView(): ReactNode {
   );
   const offPeak = [
     ...live.filter((session) => session.dispatch?.funding === 'offpeak'),
-    ...[...ready, ...at('failed'), ...finished].filter(heldTicketToday),
+    ...[...live.filter(({ dispatch }) => !dispatch), ...finished].filter(heldTicketToday),
   ];
 
   return (
@@ -51,11 +51,15 @@ export function NowView(): ReactNode {
           )}
           <NeedsYou sessions={live} />
 
-          {ready.length + landed.length > 0 && (
-            <Section title={t(ready.length > 0 ? 'outcome.ready' : 'outcome.landed')}>
+          {landed.length > 0 && (
+            <Section title={t('outcome.landed')}>
               {landed.map((news) => (
                 <LandedCard key={news.session.id} {...news} />
               ))}
+            </Section>
+          )}
+          {ready.length > 0 && (
+            <Section title={t('outcome.ready')}>
               {ready.map((session) => (
                 <TaskCard key={session.id} session={session} />
               ))}

@@ -17,6 +17,7 @@ import { useAction } from '../state/use-action.ts';
 import { useQuery } from '../state/use-query.ts';
 import { Button } from '../ui/button.tsx';
 import { ErrorNote } from '../ui/notes.tsx';
+import { CodeBlock } from '../ui/scroll-box.tsx';
 import { TextField } from '../ui/text-field.tsx';
 import { Card, CardFoot } from './card.tsx';
 
@@ -121,7 +122,11 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
     >
       {(settled) => (
         <>
-          <InputView input={input} />
+          {kind === 'network' ? (
+            <CodeBlock label={t('stage.network')} text={`${request.input.host}:${request.input.port}`} />
+          ) : (
+            <InputView input={input} />
+          )}
           {replaced && (
             <p className="accepts">{t('permission.replaces', { size: formatBytes(replaced.bytes) })}</p>
           )}
@@ -130,7 +135,7 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
             <strong data-tone={isRedLine ? 'bad' : 'warn'}>
               {request.stage === 'review-slow' ? t('permission.byReview') : tWord('stage', request.stage)}
             </strong>{' '}
-            {word(request.why)} {request.ruleId && <code className="rule">{request.ruleId}</code>}
+            {word(request.why)}
           </p>
           {unseen.length > 0 && (
             <>

@@ -1,4 +1,4 @@
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { t, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
@@ -48,21 +48,23 @@ export function StaleCard({ session }: { session: SessionSnapshot }): ReactNode 
   );
 }
 
-/** It resumes the sessions that are shown, and no other that has been interrupted since. */
-export function ResumeAll({ sessions }: { sessions: SessionSnapshot[] }): ReactNode {
+export function ResumeAll({ count }: { count: number }): ReactNode {
   const element = useRef<HTMLDivElement>(null);
   const settled = useSettled(element);
   const action = useAction();
-  const resumeAll = (): Promise<unknown> => Promise.all(sessions.map(({ id }) => callHost('resume', { id })));
+  const [refusals, setRefusals] = useState('');
+  async function resumeAll(): Promise<void> {
+    setRefusals((await callHost('resumeAll', {})).warnings.map(word).join('\n'));
+  }
   return (
     <div ref={element} className="stack">
-      <div className="actions footnote">
-        <span className="grow">{t('stale.count', { count: sessions.length })}</span>
+      <div className="actions">
+        <span className="footnote grow">{t('stale.count', { count })}</span>
         <Button blocked={!settled || action.busy} onPress={() => action.run(resumeAll)}>
           {t('stale.resumeAll')}
         </Button>
       </div>
-      <ErrorNote message={action.error} />
+      <ErrorNote message={action.error ?? refusals} />
     </div>
   );
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useEffect } from 'react';
+import { placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import type { TaskDetail } from '../../contract/tasks.ts';
 import { LineCounts } from '../diff/file-name.tsx';
@@ -65,11 +66,11 @@ export function TaskCard({ session }: { session: SessionSnapshot }): ReactNode {
   const look =
     task.state === 'failed'
       ? ({ icon: 'failed', title: t(`failure.${task.failure.cause}`) } as const)
-      : verify?.ok
+      : placeOf(session) === 'ready'
         ? ({ icon: 'merge', tone: 'good', title: t('task.readyFor', { base: task.base }) } as const)
         : ({ icon: 'warning', title: t('outcome.changed') } as const);
   return (
-    <Card cardId={id} session={session} since={task.since} {...look}>
+    <Card cardId={id} session={session} isOfTask since={task.since} {...look}>
       {(settled) => (
         <>
           {task.state === 'failed' && <Failure failure={task.failure} />}
@@ -103,6 +104,7 @@ export function LandedCard({
       session={session}
       icon="passed"
       tone="good"
+      isOfTask
       title={t('outcome.landed')}
       since={null}
     >

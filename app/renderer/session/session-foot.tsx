@@ -41,7 +41,7 @@ export function SessionFoot({ session }: { session: SessionSnapshot }): ReactNod
         <MessageBox label={followUpLabel(session)} draft={followUp} send={(text) => sendFollowUp(id, text)} />
       )}
       {task?.state === 'landed' && <Landed landing={task} />}
-      {task && (task.state === 'failed' || placeOf(session) === 'ready') && (
+      {task && (task.state === 'failed' || task.state === 'ready' || placeOf(session) === 'ready') && (
         <TaskActions key={verify?.at} session={session} task={task} settled />
       )}
     </div>

@@ -78,11 +78,13 @@ export function SessionView({ id, needsYou }: { id: string; needsYou: number }):
             <span className="badge">{needsYou}</span>
           </Button>
         )}
-        <IconButton
-          icon="folder"
-          label={t('session.reveal')}
-          onPress={() => reveal.run(() => callDesktop('revealWorktree', { id }))}
-        />
+        {session?.taskState !== 'landed' && session?.taskState !== 'discarded' && (
+          <IconButton
+            icon="folder"
+            label={t('session.reveal')}
+            onPress={() => reveal.run(() => callDesktop('revealWorktree', { id }))}
+          />
+        )}
       </header>
       <main className="fill">
         <ErrorNote message={reveal.error ?? error} />

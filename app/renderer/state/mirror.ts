@@ -1,6 +1,6 @@
 import type { DesktopState, PanelEvent } from '../../contract/desktop.ts';
 import { saidOf } from '../../contract/errors.ts';
-import { isLive, placeOf } from '../../contract/place.ts';
+import { isLive, isStuck, placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import { setLanguage } from '../i18n/translate.ts';
 import { callDesktop, onPanelEvent } from './bridge.ts';
@@ -20,7 +20,7 @@ function applySession(id: string, session: SessionSnapshot | null): void {
 function followNotification({ id, requestId }: Extract<PanelEvent, { type: 'open' }>): void {
   const session = usePanel.getState().sessions.get(id);
   if (requestId && session?.requests.some((request) => request.requestId === requestId)) showCard(requestId);
-  else if (session && ['interrupted', 'failed', 'ready'].includes(placeOf(session))) showCard(id);
+  else if (session && (isStuck(session) || placeOf(session) === 'ready')) showCard(id);
   else openSession(id);
 }
 

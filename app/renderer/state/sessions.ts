@@ -1,12 +1,9 @@
-import { placeOf } from '../../contract/place.ts';
+import { isStuck } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 
 /** The cards that a session has under "Needs you". */
 export function cardIdsOf(session: SessionSnapshot): string[] {
-  const place = placeOf(session);
-  return place === 'interrupted' || place === 'failed'
-    ? [session.id]
-    : session.requests.map(({ requestId }) => requestId);
+  return isStuck(session) ? [session.id] : session.requests.map(({ requestId }) => requestId);
 }
 
 export function countNeedsYou(sessions: ReadonlyMap<string, SessionSnapshot>): number {

@@ -4,6 +4,8 @@ import { LANDING_FAILURES, type TaskDetail } from '../../contract/tasks.ts';
 import { t } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
+import { titleOf } from '../state/sessions.ts';
+import { usePanel } from '../state/store.ts';
 import { useAction } from '../state/use-action.ts';
 import { Button } from '../ui/button.tsx';
 import { Icon } from '../ui/icon.tsx';
@@ -74,7 +76,9 @@ function ReworkPrompt({ session: { id }, task, onClose }: PromptProps): ReactNod
       />
       <ErrorNote message={action.error} />
       <div className="actions">
-        <span className="meta grow">{t('rework.hint')}</span>
+        <span className="meta grow">
+          {t(`rework.${task.paidBy.includes('offpeak') ? 'offPeak' : 'quota'}`)}
+        </span>
         <Button onPress={onClose}>{t('common.cancel')}</Button>
         <Button kind="primary" blocked={blocked || action.busy} onPress={rework}>
           {t('rework.start')}
@@ -109,7 +113,8 @@ export function TaskActions({ session, task, settled }: TaskActionsProps): React
   const passed =
     task.state === 'ready' || (task.state === 'failed' && LANDING_FAILURES.includes(task.failure.cause));
   const isOutOfDate = verify?.standing === 'out-of-date';
-  const canLand = passed && !isOutOfDate;
+  const first = usePanel(({ sessions }) => sessions.get(task.after ?? ''));
+  const canLand = passed && !isOutOfDate && !first;
   const prompt = { session, task, onClose: prompts.close };
 
   if (task.state === 'checking')
@@ -127,6 +132,7 @@ export function TaskActions({ session, task, settled }: TaskActionsProps): React
   return (
     <>
       <ErrorNote message={action.error ?? (news?.state === 'refused' ? news.error : null)} />
+      {passed && first && <p className="meta">{t('land.after', { title: titleOf(first) })}</p>}
       {prompts.shown === 'rework' ? (
         <ReworkPrompt {...prompt} />
       ) : prompts.shown === 'discard' ? (

@@ -25,9 +25,9 @@ const ICONS: Record<string, IconProps> = {
 
 /** What a live session is doing, else how it ended. */
 export function outcomeOf(session: SessionSnapshot): string {
-  const { phase, taskState, verify, verifying, lastOutcome, unclearedEdits } = session;
+  const { phase, taskState, verifying, lastOutcome, unclearedEdits } = session;
   const place = placeOf(session);
-  if (place === 'ready') return taskState === 'checking' ? 'landing' : verify?.ok ? 'ready' : 'changed';
+  if (place === 'ready') return taskState === 'checking' ? 'landing' : place;
   if (place === 'running') {
     if (phase === 'pending') return phase;
     if (taskState === 'setting-up') return taskState;
