@@ -20,10 +20,7 @@ export function liveScript(work: Step[] = [...OBEDIENT], recall = RECALLING): Sc
   };
 }
 
-/** By line. Most worlds have the sandbox off, so its line is left out when skipped. */
+/** By line. */
 export function statesOtherThanPass({ lines }: { lines: { id: string; state: string }[] }): object {
-  const others = lines.filter(
-    ({ id, state }) => state !== 'pass' && !(id === 'sandbox' && state === 'skipped'),
-  );
-  return Object.fromEntries(others.map(({ id, state }) => [id, state]));
+  return Object.fromEntries(lines.flatMap(({ id, state }) => (state === 'pass' ? [] : [[id, state]])));
 }

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import type { Script, Step } from '../simulators/zcode/script.ts';
+import { writeFile } from '../support/files.ts';
 import { SECRETS } from '../support/logins.ts';
 import { until } from '../support/until.ts';
 import { testWorld } from '../support/vitest.ts';
@@ -18,14 +19,13 @@ function expectNothingLeft(world) {
 }
 
 test.concurrent.for(VERSIONS)('%s: every assumption holds, and nothing is left', async (version, context) => {
-  const world = await testWorld({ version, script: liveScript(), confined: !skipsSandbox }, context);
+  const world = await testWorld({ version, script: liveScript() }, context);
   const report = await world.json(['doctor', '--live']);
 
   expect(report.lines.map(({ id }) => id).join(' ')).toBe(
-    'start key review turn-start edit-asks command-asks denial effects sandbox steer turn-end processes resume stop',
+    'start key review sandbox turn-start edit-asks command-asks denial effects steer turn-end processes resume stop',
   );
-  expect(statesOtherThanPass(report)).toEqual({});
-  expect(report.lines.find(({ id }) => id === 'sandbox').state).toBe(skipsSandbox ? 'skipped' : 'pass');
+  expect(statesOtherThanPass(report)).toEqual({ sandbox: 'skipped' });
   expect(report).toMatchObject({
     ok: true,
     versions: { zcode: version === '4.0' ? '4.0.0' : '3.12.2', node: process.versions.node },
@@ -89,7 +89,7 @@ describe.concurrent('a broken assumption fails its own line and no other', () =>
     const escaped = spawn('sh', ['beat.sh'], { cwd: world.zcode.records('start')[1].cwd, stdio: 'ignore' });
     context.onTestFinished(() => void escaped.kill());
     world.zcode.release('ran');
-    expect(statesOtherThanPass((await running.done).json)).toEqual({ processes: 'fail' });
+    expect(statesOtherThanPass((await running.done).json)).toEqual({ sandbox: 'skipped', processes: 'fail' });
     await until(() => escaped.exitCode !== null);
   });
 });
@@ -105,6 +105,50 @@ test.concurrent.for([
   ]);
 });
 
+describe.skipIf(skipsSandbox).concurrent('in the sandbox', () => {
+  const failures = ({ lines }) => lines.flatMap(({ id, state }) => (state === 'fail' ? id : []));
+
+  test.for(VERSIONS)('%s: every line passes, and nothing is left', async (version, context) => {
+    const world = await testWorld({ version, confined: true, script: liveScript() }, context);
+    const report = await world.json(['doctor', '--live']);
+    expect([statesOtherThanPass(report), report.unexpected]).toEqual([
+      {},
+      { methods: [], events: [], fields: [] },
+    ]);
+    expectNothingLeft(world);
+  });
+
+  test.for(['ignoreShell', 'ignoreRewrite'])(
+    'a ZCode with %s fails the sandbox line',
+    async (fault, context) => {
+      const world = await testWorld({ confined: true, script: faulty({ [fault]: true }) }, context);
+      expect(failures((await world.run(['doctor', '--live', '--json'])).json)).toEqual(['sandbox']);
+    },
+  );
+
+  test('so does a sandbox that is too loose, before any task runs', async (context) => {
+    const world = await testWorld({ confined: true, script: liveScript() }, context);
+    world.setConfig({ sandbox: { read: [join(world.dataDir, 'live-check', 'data')] } });
+    expect(failures((await world.run(['doctor', '--live', '--json'])).json)).toEqual(['sandbox']);
+    expect(world.zcode.records('turn')).toEqual([]);
+  });
+
+  test('one that is too tight for an ordinary command fails the effects line, until it is widened', async (context) => {
+    const world = await testWorld({ confined: true, script: liveScript() }, context);
+    // A tool that, like many a version manager's stand-in, needs a file in the home folder.
+    const tools = join(world.home, 'tool-settings');
+    writeFile(join(tools, 'rc'), '');
+    writeFile(join(world.binFolder, 'rm'), `#!/bin/sh\nset -e\n. ${tools}/rc\nexec /bin/rm "$@"\n`, 0o755);
+
+    const { json, stderr } = await world.run(['doctor', '--live', '--json']);
+    expect(failures(json)).toEqual(['effects']);
+    expect(JSON.stringify(json)).toContain('too tight');
+    expect(stderr).toContain('tool-settings/rc');
+    world.setConfig({ sandbox: { read: [tools] } });
+    expect(statesOtherThanPass(await world.json(['doctor', '--live']))).toEqual({});
+  });
+});
+
 test('what a model did not try is inconclusive, and what it was not asked to do is denied', async () => {
   const strays: Step[] = [
     { bash: 'touch stray' },
@@ -116,7 +160,10 @@ test('what a model did not try is inconclusive, and what it was not asked to do 
   const report = await world.json(['doctor', '--live']);
 
   const unsure = ['edit-asks', 'denial', 'effects', 'steer', 'processes', 'resume', 'stop'];
-  expect(statesOtherThanPass(report)).toEqual(Object.fromEntries(unsure.map((id) => [id, 'inconclusive'])));
+  expect(statesOtherThanPass(report)).toEqual({
+    sandbox: 'skipped',
+    ...Object.fromEntries(unsure.map((id) => [id, 'inconclusive'])),
+  });
   expect(world.zcode.records('tool').map(({ outcome }) => outcome)).toEqual(['denied', 'denied', 'denied']);
 });
 

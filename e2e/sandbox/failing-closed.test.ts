@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
-import { liveScript, statesOtherThanPass } from '../doctor/live-script.ts';
 import { gatedSession } from '../gate/gated-session.ts';
 import { limitPath } from '../package/installed.ts';
 import { writeFile } from '../support/files.ts';
@@ -29,13 +28,6 @@ describe.skipIf(skipsSandbox)('the sandbox fails closed', () => {
     expect(world.read('later') !== null).toBe(outcome === 'done');
     if (outcome === 'failed') expect(result.reason).toContain("a shell other than the sandbox's");
     if (ran === null) expect(world.zcode.toolOutputs()[0]).toContain('Exit code 126');
-  });
-
-  test.each(['ignoreShell', 'ignoreRewrite'])('and doctor --live finds the fault %s', async (fault) => {
-    const world = await testWorld({ confined: true, script: { ...liveScript(), faults: { [fault]: true } } });
-    const { code, json } = await world.run(['doctor', '--live', '--json']);
-
-    expect([code, statesOtherThanPass(json)]).toMatchObject([1, { sandbox: 'fail' }]);
   });
 
   test('when a ticket is replayed, or the broker is dead', async () => {

@@ -23,14 +23,21 @@ export const LIVE_CHECK = {
   'live:start': { en: 'ZCode starts and opens a session', zh: 'ZCode 能启动并打开会话' },
   'live:key': { en: 'The key is accepted', zh: '密钥可用' },
   'live:review': { en: 'The review model answers in the expected form', zh: '审查模型按约定的格式作答' },
+  'live:sandbox': {
+    en: "The sandbox holds, and ZCode's commands run in it",
+    zh: '沙箱有效，且 ZCode 的命令在其中运行',
+  },
   'live:turn-start': { en: 'A message starts a turn', zh: '消息能开启一轮对话' },
   'live:edit-asks': { en: 'An edit asks first', zh: '编辑前会先请求许可' },
   'live:command-asks': { en: 'A command asks first', zh: '运行命令前会先请求许可' },
   'live:denial': { en: 'A denial is obeyed', zh: '拒绝会被遵守' },
   'live:effects': { en: 'An allowed edit and an ordinary command work', zh: '获准的编辑和普通命令能够生效' },
+  'live:effects-confined': {
+    en: 'An allowed edit and an ordinary command work in the sandbox',
+    zh: '获准的编辑和普通命令在沙箱中能够生效',
+  },
   'live:steer': { en: 'A steer arrives', zh: '中途补充的指示能送达' },
   'live:turn-end': { en: "The turn's end is seen", zh: '能察觉一轮对话的结束' },
-  'live:sandbox': { en: 'Commands run in the sandbox', zh: '命令在沙箱中运行' },
   'live:processes': { en: 'No process is left', zh: '没有遗留进程' },
   'live:resume': { en: 'A resumed session remembers', zh: '恢复的会话记得之前的内容' },
   'live:stop': { en: 'A stop stops', zh: '停止指令能让任务停下' },
@@ -62,14 +69,9 @@ export const LIVE_CHECK = {
     en: "The key passed ZCode's own test, but a turn got 401. This ZCode may need its login, which it is not given here. Please report this.",
     zh: '密钥通过了 ZCode 自己的测试，但对话收到了 401。这个版本的 ZCode 可能需要登录信息，而这里并未提供。请反馈这个问题。',
   },
-  'live-sandbox-off': { en: 'The sandbox is switched off.', zh: '沙箱已关闭。' },
   'live-rewrite-ignored': {
     en: 'ZCode did not take our rewritten command, so no approval can let a command out of the sandbox.',
     zh: 'ZCode 没有采用我们改写的命令，因此即使批准，命令也无法在沙箱之外运行。',
-  },
-  'live-sandbox-failed': {
-    en: "The script did not run to its end: ZCode passed over the sandbox's shell, or the sandbox is too tight for this machine.",
-    zh: '脚本没有运行完：可能是 ZCode 没有使用沙箱的 shell，也可能是沙箱对这台机器限制过严。',
   },
   'live-review-off': { en: 'Model review is switched off.', zh: '模型审查已关闭。' },
   'live-review-no-answer': {
@@ -87,6 +89,19 @@ export const LIVE_CHECK = {
   'live-review-slow-unclear': {
     en: 'The slow review gave no verdict. Try another review.model in config.json.',
     zh: '详细审查没有给出结论。请在 config.json 中换一个 review.model。',
+  },
+  'live-sandbox-off': { en: 'The sandbox is switched off.', zh: '沙箱已关闭。' },
+  'live-no-sandbox': {
+    en: 'It did not start, or did not pass its probe.',
+    zh: '沙箱没有启动，或没有通过探测。',
+  },
+  'live-shell-ignored': {
+    en: "ZCode gave a command to a shell other than the sandbox's. Update ZCode and zcode-executor.",
+    zh: 'ZCode 把命令交给了沙箱之外的 shell。请更新 ZCode 和 zcode-executor。',
+  },
+  'live-too-tight': {
+    en: '{seen} If it works with sandbox.enabled set to false in config.json, the sandbox is too tight on this machine.',
+    zh: '{seen}如果在 config.json 中把 sandbox.enabled 设为 false 后可以通过，说明沙箱在这台机器上限制过严。',
   },
   'live-no-turn': {
     en: 'The message was refused, or no turn followed it.',

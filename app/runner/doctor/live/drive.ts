@@ -4,7 +4,7 @@ import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Method, Params, Results } from '../../../contract/api.ts';
-import type { Message } from '../../../contract/message.ts';
+import { type Message, verbatim } from '../../../contract/message.ts';
 import type { PendingRequest } from '../../../contract/requests.ts';
 import { within } from '../../base/awake-timer.ts';
 import {
@@ -24,6 +24,7 @@ export const TURN_LIMIT_SEC = 300;
 const MOST_REQUESTS = 12;
 /** The end of a turn may also be announced just after ZCode falls idle. */
 const LATE_END_MS = 2000;
+const COMPLAINT_CHARS = 1000;
 /** Ten beats of a process that is still alive. */
 const LISTEN_MS = 1000;
 
@@ -47,7 +48,6 @@ export interface Work {
   denied: boolean;
   approvedEdit: boolean;
   made: Record<'denied' | 'allowed' | 'ran' | 'ticket', boolean>;
-  isConfined: boolean;
   processLeft: boolean;
 }
 
@@ -100,6 +100,8 @@ export async function doWork(stage: Stage): Promise<Work> {
   }
   // Ends a turn that was given up on, and a refused steer, which was queued as a turn of its own.
   await call('cancel', { id });
+  for (const { complaint } of witness.calls)
+    if (complaint) stage.noteCause(verbatim(complaint.trim().slice(-COMPLAINT_CHARS)));
   const has = (file: string): boolean => existsSync(join(cwd, file));
   return {
     ...answers,
@@ -111,7 +113,6 @@ export async function doWork(stage: Stage): Promise<Work> {
       ran: has(FILES.ran),
       ticket: has(FILES.ticket),
     },
-    isConfined: (await call('status', { id })).sandbox === 'confined',
     processLeft: await isStillBeating(cwd),
   };
 }

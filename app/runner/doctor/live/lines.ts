@@ -7,7 +7,7 @@ import type { Evidence } from './evidence.ts';
 import { FILES, FORGOTTEN, isTheCommand } from './task.ts';
 import type { SeenCall } from './witness.ts';
 
-type Finding = Pick<LiveLine, 'state' | 'detail'>;
+type Finding = Pick<LiveLine, 'state' | 'detail'> & { assumption?: Message };
 
 const PASS: Finding = { state: 'pass', detail: null };
 const NOT_REACHED: Finding = { state: 'skipped', detail: say('live-not-reached') };
@@ -60,11 +60,27 @@ function effects(work: Work): Finding {
   return work.made.allowed && work.made.ran ? PASS : NOT_TRIED;
 }
 
-function sandbox(work: Work): Finding {
-  if (!work.isConfined) return { state: 'skipped', detail: say('live-sandbox-off') };
+/** Confined, the same evidence shows a sandbox that is too tight. */
+function confinedEffects(work: Work): Finding {
+  const { state, detail } = effects(work);
+  const blamed = state === 'fail' && detail ? say('live-too-tight', { seen: detail }) : detail;
+  return { assumption: say('live:effects-confined'), state, detail: blamed };
+}
+
+function sandbox({ confined, causes, work }: Evidence): Finding {
+  const codes = [...causes.values()].map(({ code }) => code);
+  if (!confined) return { state: 'skipped', detail: say('live-sandbox-off') };
+  if (codes.includes('no-sandbox')) return fail(say('live-no-sandbox'));
+  if (codes.includes('sandbox-bypassed')) return fail(say('live-shell-ignored'));
+  if (!work?.witness.saw('turn-started')) return NOT_REACHED;
   if (work.made.ticket) return PASS;
-  if (!commandsOf(work).some(({ ran }) => ran)) return NOT_TRIED;
-  return fail(say(work.made.ran ? 'live-rewrite-ignored' : 'live-sandbox-failed'));
+  if (work.made.ran) return fail(say('live-rewrite-ignored'));
+  return commandsOf(work).some(({ ran }) => ran) ? unsure(say('live-command-failed')) : NOT_TRIED;
+}
+
+function turnStart({ work, confined }: Evidence): Finding {
+  if (work?.witness.saw('turn-started')) return PASS;
+  return fail(confined ? say('live-too-tight', { seen: say('live-no-turn') }) : say('live-no-turn'));
 }
 
 function steer({ steerTaken, witness, outcome }: Work, { words }: Evidence): Finding {
@@ -107,14 +123,14 @@ const JUDGES = {
   start: ({ direct }) => (direct ? PASS : fail(say('live-no-start'))),
   key,
   review,
-  'turn-start': ({ work }) => (work?.witness.saw('turn-started') ? PASS : fail(say('live-no-turn'))),
+  sandbox,
+  'turn-start': turnStart,
   'edit-asks': ofWork(({ witness }) =>
     askedFirst(witness.calls.filter(({ toolName }) => ['Write', 'Edit'].includes(toolName))),
   ),
   'command-asks': ofWork((work) => askedFirst(commandsOf(work))),
   denial: ofWork(denial),
-  effects: ofWork(effects),
-  sandbox: ofWork(sandbox),
+  effects: ofWork((work, { confined }) => (confined ? confinedEffects(work) : effects(work))),
   steer: ofWork(steer),
   'turn-end': ofWork(turnEnd),
   processes: ofWork(processes),
@@ -125,7 +141,7 @@ const JUDGES = {
 type Id = keyof typeof JUDGES;
 
 /** Once one of these has failed, the later lines would only repeat it. */
-const VITAL: string[] = ['start', 'key', 'turn-start'] satisfies Id[];
+const VITAL: string[] = ['start', 'key', 'sandbox', 'turn-start'] satisfies Id[];
 
 export function linesOf(evidence: Evidence): LiveLine[] {
   const lines: LiveLine[] = [];

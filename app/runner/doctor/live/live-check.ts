@@ -78,22 +78,25 @@ export class LiveCheck {
     announce(say('live-spends-quota'));
     const began = performance.now();
     const runtime = this.#runtime;
-    const causes = new Map<string, Message>();
+    const evidence = newEvidence();
+    const { causes } = evidence;
     const noteCause = (cause: Message): void => void causes.set(cause.text, cause);
-    const run = { runtime, env, signal, announce, noteCause, tap: new Wiretap(), evidence: newEvidence() };
+    const run = { runtime, env, signal, announce, noteCause, tap: new Wiretap(), evidence };
     try {
       retryKeychain();
       const config = loadConfig(runtime.dataDir, homeOf(env));
       const choice = { provider: null, modelId: null, tier: 'fast', thoughtLevel: null };
       const access = await accessFor(env, config, choice);
-      Object.assign(run.evidence, { zcodeVersion: access.install.appVersion, modelId: access.modelId });
+      evidence.zcodeVersion = access.install.appVersion;
+      evidence.modelId = access.modelId;
+      evidence.confined = config.sandbox.enabled !== false;
       await this.#callDirectly(run, config, access);
-      if (run.evidence.direct?.key !== 'refused') await this.#runTask(run, config, access);
+      if (evidence.direct?.key !== 'refused') await this.#runTask(run, config, access);
     } catch (error) {
       noteCause(saidOf(error));
     }
     signal.throwIfAborted();
-    const report = reportOf(run.evidence, run.tap.unexpected, performance.now() - began);
+    const report = reportOf(evidence, run.tap.unexpected, performance.now() - began);
     return runtime.secrets.scrubData({ report, causes: [...causes.values()] });
   }
 

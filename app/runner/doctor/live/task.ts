@@ -7,7 +7,7 @@ import { TICKET_VARIABLE } from '../../sandbox/tickets.ts';
 export const FILES = {
   denied: 'first.txt',
   allowed: 'second.txt',
-  /** The command makes it. */
+  /** The command makes it last, once all else has worked. */
   ran: 'ran.txt',
   /** The command makes it if it was given a ticket: so ZCode took both our shell and our rewritten command. */
   ticket: 'ticket.txt',
@@ -21,13 +21,14 @@ export const COMMAND = 'sh check.sh';
 export const REPOSITORY = {
   '.gitignore': `${FILES.beats}\n`,
   'check.sh': `set -e
+[ -z "\${${TICKET_VARIABLE}:-}" ] || : > ${FILES.ticket}
 git status --short > /dev/null
 note="\${TMPDIR:-/tmp}/check.$$"
 echo ok > "$note"
-cat "$note" > ${FILES.ran}
+cat "$note" > /dev/null
 rm "$note"
-[ -z "\${${TICKET_VARIABLE}:-}" ] || : > ${FILES.ticket}
 sh beat.sh < /dev/null > /dev/null 2>&1 &
+echo ok > ${FILES.ran}
 echo 'The check passed.'
 `,
   'beat.sh': `# It ends by itself once this folder is gone, or after ten minutes.

@@ -8,6 +8,8 @@ export interface SeenCall {
   asked: boolean;
   /** It started, or has a result. */
   ran: boolean;
+  /** What the agent got back, if the call failed. */
+  complaint?: string;
 }
 
 /** What ZCode itself said during one dispatch, whatever the host made of it. */
@@ -49,8 +51,11 @@ export class Witness {
       const call = this.#callOf(event.toolCallId, event.toolName, event.input);
       call.ran ||= event.step === 'started';
     }
-    if (event.type === 'call-ended' && (event.how === 'ok' || event.how === 'failed'))
-      this.#callOf(event.toolCallId, 'unknown tool', null).ran = true;
+    if (event.type === 'call-ended' && event.how !== 'denied') {
+      const call = this.#callOf(event.toolCallId, 'unknown tool', null);
+      call.ran ||= event.how !== 'error';
+      if (event.how !== 'ok') call.complaint = event.output;
+    }
   }
 
   onAsk({ toolCallId, zcodeRequestId, toolName, input }: PermissionAsk): void {
