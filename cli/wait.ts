@@ -36,7 +36,7 @@ export async function waitFor(
   let hostsFollowed = 0;
   const endLine = (): Promise<void> | undefined =>
     params.stream ? writeError(progress.endLine()) : undefined;
-  const onPush = (push: Progress): Promise<void> | undefined => {
+  const onPush = (push: Worded<Progress>): Promise<void> | undefined => {
     if (push.type !== 'following') return writeError(progress.render(push));
     dispatchId = push.dispatchId;
     hostsFollowed += 1;

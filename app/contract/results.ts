@@ -6,7 +6,7 @@ import type { ModelActivity } from './model-activity.ts';
 import type { OffPeakRecord } from './offpeak.ts';
 import type { PendingRequest } from './requests.ts';
 import { SandboxMode } from './sandbox.ts';
-import type { TaskDetail, TaskState } from './tasks.ts';
+import type { TaskDetail, TaskFailure, TaskState } from './tasks.ts';
 import type { CurrentVerdict } from './verdict.ts';
 
 export const GateCounts = z.object({
@@ -150,4 +150,7 @@ export type Progress =
   | { type: 'text'; delta: string }
   | { type: 'tool'; toolName: string; summary: string | null }
   | { type: 'model'; model: ModelActivity }
-  | { type: 'offpeak'; offpeak: OffPeakRecord };
+  | { type: 'offpeak'; offpeak: OffPeakRecord }
+  | { type: 'step'; step: Message }
+  /** `failure` is what the agent is to mend. */
+  | { type: 'round'; round: number; maxRounds: number; failure: TaskFailure | null };

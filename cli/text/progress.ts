@@ -1,7 +1,9 @@
+import type { Worded } from '../../app/contract/message.ts';
 import type { Progress } from '../../app/contract/results.ts';
-import { inline, toolCall } from './format.ts';
+import { inline, lines, quote, toolCall } from './format.ts';
 import { modelNews } from './model.ts';
 import { ticketProgress } from './offpeak.ts';
+import { failureLines } from './tasks.ts';
 
 const PREFIX = 'stream: ';
 
@@ -9,7 +11,7 @@ const PREFIX = 'stream: ';
 export class ProgressText {
   #inLine = false;
 
-  render(progress: Progress): string {
+  render(progress: Worded<Progress>): string {
     switch (progress.type) {
       case 'following':
         return '';
@@ -24,6 +26,16 @@ export class ProgressText {
         return `${this.endLine()}${PREFIX}${inline(toolCall(progress))}\n`;
       case 'model':
         return `${this.endLine()}${PREFIX}${modelNews(progress.model)}\n`;
+      case 'step':
+        return `${this.endLine()}${PREFIX}${progress.step}\n`;
+      case 'round': {
+        const { round, maxRounds, failure } = progress;
+        const all = lines(
+          failure && ['It did not pass:', ...quote(failure.reason), ...failureLines(failure)],
+          `Round ${round} of ${maxRounds}${failure ? ': that failure goes back to the agent' : ''}`,
+        );
+        return this.endLine() + all.map((line) => `${PREFIX}${line}\n`).join('');
+      }
       case 'offpeak':
         return `${this.endLine()}${PREFIX}off-peak ${ticketProgress(progress.offpeak)}\n`;
     }

@@ -91,10 +91,15 @@ function failureSteps(
   if (cause === 'fault') return next([`verify ${id}`, 'once that is put right'], ...more);
   if (commands.some(({ exitCode }) => exitCode === 126 || exitCode === 127))
     return next([newTask, 'correct the set-up or the check'], ...more);
-  return next([`rework ${id} "<what to do differently>" --wait --panel`, 'give it more rounds'], ...more);
+  const moreRounds: [string, string] = [
+    `rework ${id} "<what to do differently>" --wait --panel`,
+    'give it more rounds',
+  ];
+  if (commands.length === 0) return next(moreRounds, ...more);
+  return next(moreRounds, [`verify ${id}`, 'or, if the check is flaky, run it again'], ...more);
 }
 
-function failureLines({ commands, conflicts }: Worded<TaskFailure>): string[] {
+export function failureLines({ commands, conflicts }: Worded<TaskFailure>): string[] {
   return lines(
     conflicts.length > 0 && [
       'Conflicts:',

@@ -1,30 +1,29 @@
-// The demo's repository, its task, and what the simulated agent and review model do.
+// The demo's repository, its task, and what the simulated agent does.
 import type { Script } from '../simulators/zcode/script.ts';
 
 const OLD_BODY = `  return title.toLowerCase().replaceAll(' ', '-');`;
+const FIRST_TRY = `  return title.toLowerCase().match(/[a-z0-9]+/g).join('-');`;
 const NEW_BODY = `  const plain = title.normalize('NFD').replace(/\\p{Mark}/gu, '');
   const words = plain.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   return words.join('-');`;
-const DELETION = 'git rm src/old-slug.js';
 
 export const FILES = {
   'package.json': '{ "name": "blog", "private": true, "type": "module" }\n',
   'src/slugify.js': `export function slugify(title) {\n${OLD_BODY}\n}\n`,
-  'src/old-slug.js': 'export const slug = (title) => encodeURIComponent(title);\n',
-  'test/slugify.test.js': `import assert from 'node:assert/strict';
-import test from 'node:test';
-import { slugify } from '../src/slugify.js';
+  'test.js': `import { slugify } from './src/slugify.js';
 
-test('drops accents and punctuation', () => {
-  assert.equal(slugify('Crème brûlée, at last!'), 'creme-brulee-at-last');
-});
+const slug = slugify('Crème brûlée, at last!');
+if (slug !== 'creme-brulee-at-last') {
+  console.error(\`expected creme-brulee-at-last, got \${slug}\`);
+  process.exit(1);
+}
 `,
 };
 
 export const TASK = `---
 scope: ["src/**"]
 checks:
-  - node --test
+  - node test.js
 ---
 # Make slugs safe for URLs
 
@@ -33,7 +32,7 @@ The test for it is written, and fails.
 `;
 
 const todos = (done: number) =>
-  ['Fix slugify', 'Tidy up', 'Run the tests'].map((content, index) => ({
+  ['Strip the accents', 'Run the test', 'Leave a reminder'].map((content, index) => ({
     content,
     status: (['completed', 'in_progress', 'pending'] as const)[Math.sign(index - done) + 1],
   }));
@@ -41,27 +40,28 @@ const todos = (done: number) =>
 export const SCRIPT: Script = {
   turns: [
     {
+      times: 1,
       steps: [
-        { todos: todos(0) },
         { read: 'src/slugify.js' },
-        { say: 'slugify only replaces spaces. I will strip the accents and keep letters and digits.' },
-        { edit: 'src/slugify.js', old: OLD_BODY, new: NEW_BODY },
-        { todos: todos(1) },
-        { say: 'Nothing imports src/old-slug.js, so I would like to remove it.' },
-        { bash: DELETION },
-        { todos: todos(2) },
-        { bash: 'node --test' },
-        { todos: todos(3) },
-        { say: '`slugify` now drops accents and punctuation, and the test passes.' },
+        { edit: 'src/slugify.js', old: OLD_BODY, new: FIRST_TRY },
+        { say: '`slugify` now keeps only letters and digits. All done, and the test should pass.' },
       ],
     },
-  ],
-  reviews: [
-    { match: DELETION, times: 1, text: 'N' },
     {
-      match: DELETION,
-      times: 1,
-      text: 'Verdict: ask\nThis deletes a file, and the task does not ask for that.',
+      steps: [
+        { todos: todos(0) },
+        { say: 'I dropped the accented letters. They should lose only their accents.' },
+        { edit: 'src/slugify.js', old: FIRST_TRY, new: NEW_BODY },
+        { todos: todos(1) },
+        { bash: 'node test.js' },
+        { todos: todos(2) },
+        { say: 'Old links will break, so I would like to leave you a reminder.' },
+        { bash: 'echo "Redirect the old slugs" >> ~/TODO.md' },
+        { todos: todos(3) },
+        {
+          say: '`slugify` now drops accents and punctuation, and the test passes. Old slugs need redirects.',
+        },
+      ],
     },
   ],
 };
