@@ -6,7 +6,8 @@ import { ensureElectron } from './lib/electron.mjs';
 import { isOnPath, mustRun } from './lib/run.mjs';
 
 const DESKTOP = ['xvfb', 'dbus', 'openbox', 'trayer', 'dunst', 'xdotool', 'scrot', 'libglib2.0-bin'];
-const GIT_FILTERS = ['git-lfs', 'git-crypt'];
+// The last has ssh-keygen, which signs commits.
+const GIT_TOOLS = ['git-lfs', 'git-crypt', 'openssh-client'];
 // ripgrep is for the benchmark, which also starts sandbox-runtime by itself.
 const SANDBOX = ['bubblewrap', 'socat', 'ripgrep'];
 const FONTS = ['fonts-inter', 'fonts-noto-cjk'];
@@ -28,7 +29,7 @@ function aptGet(...args) {
 
 function installPackages() {
   // Debian 13 and Ubuntu 24.04 added `t64` to the names of some libraries.
-  const missing = [...DESKTOP, ...SANDBOX, ...GIT_FILTERS, ...FONTS, ...ELECTRON_LIBRARIES].filter(
+  const missing = [...DESKTOP, ...SANDBOX, ...GIT_TOOLS, ...FONTS, ...ELECTRON_LIBRARIES].filter(
     (name) => !isInstalled(name) && !isInstalled(`${name}t64`),
   );
   if (missing.length === 0) return;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Method, Results } from '../contract/api.ts';
 import type { HostInfo } from '../contract/doctor.ts';
-import { messageOf } from '../contract/errors.ts';
+import { errnoOf, messageOf } from '../contract/errors.ts';
 import { API_VERSION, VERSION } from '../contract/version.ts';
 import { within } from '../runner/base/awake-timer.ts';
 import { deferred } from '../runner/base/deferred.ts';
@@ -33,6 +33,15 @@ export interface Host {
   stop(): Promise<void>;
   /** Resolves when the process may exit, also after a `quit` call. */
   readonly stopped: Promise<void>;
+}
+
+/** On a full disk the host must still start, since `discard` and `prune` are how space is freed. */
+function writeInfo(path: string, info: HostInfo): void {
+  try {
+    writeJson(path, info);
+  } catch (error) {
+    if (process.platform === 'win32' || !['ENOSPC', 'EDQUOT'].includes(errnoOf(error) ?? '')) throw error;
+  }
 }
 
 /** Resolves to null when another host holds this data folder's lock. */
@@ -76,7 +85,7 @@ export async function startHost(dataDir: string, services: HostServices): Promis
   const server: SocketServer = new SocketServer(info.socket, runner);
   try {
     await runner.recover();
-    writeJson(infoFile, info);
+    writeInfo(infoFile, info);
     await server.listen();
     // No command could reach this host again, and its lock would keep the next one out.
     stopWatching = whenGone(process.platform === 'win32' ? infoFile : info.socket, dataDir, release);

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { signal } from '../support/processes.ts';
+import { seeded } from '../support/seeded.ts';
 import type { World } from '../support/world.ts';
 
 const EDIT = { write: 'notes.txt', content: 'edited' };
@@ -21,17 +22,6 @@ export const SCRIPT = {
 } as const;
 
 const KINDS = SCRIPT.turns.map(({ match }) => match);
-
-/** Mulberry32. Each actor has its own stream, so its choices repeat for a seed whatever the timing. */
-function seeded(seed: number): () => number {
-  let state = seed;
-  return () => {
-    state = (state + 0x6d2b79f5) | 0;
-    let mixed = Math.imul(state ^ (state >>> 15), 1 | state);
-    mixed = (mixed + Math.imul(mixed ^ (mixed >>> 7), 61 | mixed)) ^ mixed;
-    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
-  };
-}
 
 /** Users and accidents, all through the real CLI. It notes what the users were told, for the audit. */
 export class Workload {

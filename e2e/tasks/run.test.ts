@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { until } from '../support/until.ts';
 import {
   agentWrites,
@@ -20,63 +21,66 @@ describe.each([
   ['without the sandbox', false],
   ['confined', true],
 ])('%s', (_, confined) => {
-  test('a task goes through two rounds of rework to one clean commit, in two commands', async () => {
-    const world = await taskWorld({ confined });
-    world.zcode.script({
-      turns: [
-        {
-          times: 1,
-          steps: [
-            ...writes({ 'src/a.txt': '40\n', 'src/debug.txt': 'x' }),
-            { bash: 'git add -A && git commit -qm wip' },
-          ],
-        },
-        { times: 1, steps: writes({ 'src/a.txt': '43\n' }) },
-        { steps: [...writes({ 'src/a.txt': '42\n' }), { bash: 'rm src/debug.txt' }, { say: 'It is 42.' }] },
-      ],
-    });
-    const input = taskText('# Make it 42\nNothing else.', {
-      setup: ['mkdir deps && touch deps/lib'],
-      checks: ['test -f deps/lib', 'sh test.sh'],
-    });
+  test.skipIf(confined && skipsSandbox)(
+    'a task goes through two rounds of rework to one clean commit, in two commands',
+    async () => {
+      const world = await taskWorld({ confined });
+      world.zcode.script({
+        turns: [
+          {
+            times: 1,
+            steps: [
+              ...writes({ 'src/a.txt': '40\n', 'src/debug.txt': 'x' }),
+              { bash: 'git add -A && git commit -qm wip' },
+            ],
+          },
+          { times: 1, steps: writes({ 'src/a.txt': '43\n' }) },
+          { steps: [...writes({ 'src/a.txt': '42\n' }), { bash: 'rm src/debug.txt' }, { say: 'It is 42.' }] },
+        ],
+      });
+      const input = taskText('# Make it 42\nNothing else.', {
+        setup: ['mkdir deps && touch deps/lib'],
+        checks: ['test -f deps/lib', 'sh test.sh'],
+      });
 
-    const run = await world.run(['run', '-', '--wait'], { input });
-    const id = /x_\w+/.exec(run.stdout)?.[0] ?? '';
-    expect([run.code, run.stdout.split('\n')[0]], run.stdout + run.stderr).toEqual([
-      0,
-      expect.stringContaining('is ready after 3 rounds'),
-    ]);
-    expect(run.stdout).toContain(`zcode-executor land ${id} -m`);
-    expect(run.stdout).toContain('│ -41\n│ +42');
-    expect(run.stdout).toContain('│ It is 42.');
-    const [first, second, third] = messagesTo(world, id);
-    expect(first).toMatch(/^# Make it 42\nNothing else\..*- src\/\*\*.*- sh test\.sh/s);
-    expect(first?.includes('sandbox')).toBe(confined);
-    expect(second).toMatch(/<<\w+ output, exit code 1\n\$ sh test.sh\nexpected 42, got 40\n/);
-    expect([third?.includes('got 43'), third?.includes('got 40')]).toEqual([true, false]);
-    const { cwd, verify } = await world.json(['follow', id]);
-    expect(verify).toMatchObject({ ok: true, confined });
+      const run = await world.run(['run', '-', '--wait'], { input });
+      const id = /x_\w+/.exec(run.stdout)?.[0] ?? '';
+      expect([run.code, run.stdout.split('\n')[0]], run.stdout + run.stderr).toEqual([
+        0,
+        expect.stringContaining('is ready after 3 rounds'),
+      ]);
+      expect(run.stdout).toContain(`zcode-executor land ${id} -m`);
+      expect(run.stdout).toContain('│ -41\n│ +42');
+      expect(run.stdout).toContain('│ It is 42.');
+      const [first, second, third] = messagesTo(world, id);
+      expect(first).toMatch(/^# Make it 42\nNothing else\..*- src\/\*\*.*- sh test\.sh/s);
+      expect(first?.includes('sandbox')).toBe(confined);
+      expect(second).toMatch(/<<\w+ output, exit code 1\n\$ sh test.sh\nexpected 42, got 40\n/);
+      expect([third?.includes('got 43'), third?.includes('got 40')]).toEqual([true, false]);
+      const { cwd, verify } = await world.json(['follow', id]);
+      expect(verify).toMatchObject({ ok: true, confined });
 
-    const landed = await world.json(['land', id, '-m', 'Answer 42', '-m', 'Because.']);
-    expect(landed).toMatchObject({
-      taskState: 'landed',
-      commit: git(world, 'rev-parse', 'main'),
-      setupAgain: [],
-    });
-    expect(git(world, 'log', '--format=%an: %B', '--name-status', 'main~1..')).toBe(
-      'Test: Answer 42\n\nBecause.\n\n\nM\tsrc/a.txt',
-    );
-    expect([subjects(world), git(world, 'status', '--short'), isGone(cwd)]).toEqual([
-      ['Answer 42', 'Start'],
-      '',
-      true,
-    ]);
-    expect((await world.run(['diff', id])).stdout).toContain('+42');
-    expect((await world.json(['land', id])).commit).toBe(landed.commit);
-    expect((await world.json(['list'])).sessions).toMatchObject([
-      { id, taskState: 'landed', title: 'Make it 42' },
-    ]);
-  });
+      const landed = await world.json(['land', id, '-m', 'Answer 42', '-m', 'Because.']);
+      expect(landed).toMatchObject({
+        taskState: 'landed',
+        commit: git(world, 'rev-parse', 'main'),
+        setupAgain: [],
+      });
+      expect(git(world, 'log', '--format=%an: %B', '--name-status', 'main~1..')).toBe(
+        'Test: Answer 42\n\nBecause.\n\n\nM\tsrc/a.txt',
+      );
+      expect([subjects(world), git(world, 'status', '--short'), isGone(cwd)]).toEqual([
+        ['Answer 42', 'Start'],
+        '',
+        true,
+      ]);
+      expect((await world.run(['diff', id])).stdout).toContain('+42');
+      expect((await world.json(['land', id])).commit).toBe(landed.commit);
+      expect((await world.json(['list'])).sessions).toMatchObject([
+        { id, taskState: 'landed', title: 'Make it 42' },
+      ]);
+    },
+  );
 });
 
 test("a check's output reaches the agent, and never the reviewer as the user's words", async () => {

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import type { Parsed, RunOptions } from '../support/processes.ts';
@@ -86,3 +86,16 @@ export const messagesTo = (world: World, id: string): string[] =>
   world.events(id, 'executor.send').map(({ text }) => text);
 
 export const isGone = (path: string): boolean => !existsSync(path);
+
+/** All that a landing must leave as it is, unless it succeeds. */
+export function userState(world: World) {
+  const files = git(world, 'ls-files', '-z', '--cached', '--others').split('\0').filter(Boolean);
+  return {
+    head: git(world, 'rev-parse', 'HEAD'),
+    status: git(world, 'status', '--short'),
+    index: git(world, 'ls-files', '--stage'),
+    files: files.map((path) => [path, isFile(join(world.repo, path)) && world.read(join(world.repo, path))]),
+  };
+}
+
+const isFile = (path: string) => statSync(path, { throwIfNoEntry: false })?.isFile();
