@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { writeFile } from '../support/files.ts';
 import { until } from '../support/until.ts';
-import { readyTask, taskText, taskWorld } from './support.ts';
+import { git, readyTask, taskText, taskWorld } from './support.ts';
 
 test.skipIf(skipsSandbox)(
   'by default, no path that a task works or is checked in has a dot folder',
@@ -54,4 +54,15 @@ test('status names the set-up or the hook that runs in the clean checkout', asyn
   await shows('Verifying: hook 1 of 2, pre-commit');
   writeFile(join(world.home, 'hook'), '');
   expect((await landing).taskState).toBe('landed');
+});
+
+test("a check can compare with the remote's copy of the base", async () => {
+  const world = await taskWorld();
+  for (const name of ['main', 'other']) git(world, 'update-ref', `refs/remotes/origin/${name}`, 'main');
+  const checks = [
+    'test "$(git diff --name-only origin/main...HEAD)" = src/a.txt',
+    'test "$(git branch --remotes)" = "  origin/main"',
+  ];
+
+  await readyTask(world, taskText('# Affected files', { checks }));
 });

@@ -74,11 +74,12 @@ export async function writeCloneFolder(
     HEAD: branch ? `ref: refs/heads/${branch}\n` : `${commit}\n`,
     config: [...carried, ...hooks, ...OWN_SETTINGS].map(configEntry).join(''),
     'objects/info/alternates': `${[join(project.folders.common, 'objects'), ...moreObjects].join('\n')}\n`,
-    // Builds take their version from tags.
+    // Builds take their version from tags, and a monorepo's tools find what has changed from `origin/main`.
     'packed-refs': await project.git.bytes([
       'for-each-ref',
       '--format=%(objectname) %(refname)',
       'refs/tags',
+      ...Object.keys(others).map((name) => `refs/remotes/*/${name}`),
     ]),
     ...Object.fromEntries(branches.map(([name, id]) => [`refs/heads/${name}`, `${id}\n`])),
   };
