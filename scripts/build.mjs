@@ -57,6 +57,14 @@ const targets = {
         modulePreload: { polyfill: false },
         // The page is read from disk, not downloaded.
         chunkSizeWarningLimit: 1000,
+        // The worker is an entry of its own: Vite leaves what a worker bundles out of the licences.
+        rolldownOptions: {
+          input: {
+            index: join(root, 'app/renderer/index.html'),
+            painter: join(root, 'app/renderer/diff/painter.ts'),
+          },
+          output: { entryFileNames: '[name].js' },
+        },
       },
     });
     mkdirSync(join(dist, 'licenses'), { recursive: true });

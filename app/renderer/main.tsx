@@ -3,6 +3,7 @@ import './styles/controls.css';
 import './styles/content.css';
 import './styles/diff.css';
 import './styles/now.css';
+import './styles/question.css';
 import './styles/lists.css';
 import './styles/session.css';
 import './styles/task.css';

@@ -51,6 +51,8 @@ test('cards, errors, a verdict, Setup and notifications are in Chinese', { tag: 
   await button(ready, '合入 main').click();
   await expect(ready.getByRole('alert')).toContainText('src/a.txt');
   await expectChinese(panel, 'ready');
+  await button(ready, '取消').click();
+  await expect(ready.getByRole('alert')).toBeHidden();
   await ready.getByRole('button', { name: /^2 个文件/ }).click();
   await expect(panel.locator('[data-syntax]').first()).toBeVisible();
   await expectChinese(panel, 'changes');

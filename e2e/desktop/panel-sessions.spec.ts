@@ -113,8 +113,10 @@ test('Recent groups by repository, and searches', async ({ app, world }) => {
   await panel.keyboard.press('Escape');
   await expect(panel.locator('section')).toHaveCount(2);
 
+  // Just after the second midnight from now, which is under 48 hours away.
+  await panel.clock.setFixedTime(new Date().setHours(48, 0, 1));
   await panel.getByLabel('State').selectOption('Failed');
-  await expect(panel.locator('section')).toHaveText([/Fix login/]);
+  await expect(panel.locator('section')).toHaveText([/Fix login2d ago/]);
   await panel.getByLabel('State').selectOption('All');
   await panel.getByRole('searchbox').fill('checkout BUTTON');
   await expect(panel.locator('section')).toHaveText([/Add a cart/]);

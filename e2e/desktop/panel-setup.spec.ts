@@ -1,3 +1,4 @@
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { liveScript } from '../doctor/live-script.ts';
 import { expect, test } from './fixture.ts';
@@ -75,4 +76,30 @@ test('the live check says what it costs before it runs, and Setup shows the prox
   const report = JSON.parse(await live.locator('pre').textContent());
   await expect(live.getByRole('listitem').first()).toContainText(report.lines[0].assumption);
   await expectAccessible(panel, 'live-check');
+});
+
+test.describe('signed in, with no key', () => {
+  test.use({ worldOptions: { login: 'fresh' } });
+
+  test('each step names its own cause, or the step that holds it up', async ({ app, world }) => {
+    const panel = await app.openPanel();
+    await showTab(panel, 'Setup');
+    await expect(check(panel, 'Plan or API key')).toContainText('No usable API key');
+    await expect(check(panel, 'Plan or API key')).not.toContainText(/sign in|not logged in/i);
+
+    world.logIn('upgraded');
+    const config = world.write(join(world.dataDir, 'config.json'), '{');
+    await button(panel, 'Check again').click();
+    await expect(check(panel, 'Connection and models')).toContainText('until “Automatic review” passes');
+    await expect(check(panel, 'Automatic review')).toContainText(config);
+
+    world.setConfig({});
+    renameSync(join(world.root, 'ZCode.app'), join(world.root, 'gone'));
+    await button(panel, 'Check again').click();
+    await expect(check(panel, 'ZCode App').getByRole('img', { name: 'Problem' })).toBeVisible();
+    await expect(check(panel, 'ZCode App')).not.toContainText('or later or later');
+    await expect(check(panel, 'Off-peak')).toContainText('Not checked until “ZCode App” passes.');
+    await expectAccessible(panel, 'setup-problems');
+    renameSync(join(world.root, 'gone'), join(world.root, 'ZCode.app'));
+  });
 });

@@ -11,7 +11,8 @@ export function report(rows) {
   'src/table.js': "export const table = (rows) => rows.map(Object.values).join('\\n');\n",
 };
 
-export const TASK = '---\nscope: ["src/**", "test/**"]\nchecks:\n  - npm test\n---\n# Add a --json flag\n';
+export const taskText = (title: string): string =>
+  `---\nscope: ["src/**", "test/**"]\nchecks:\n  - npm test\n---\n# ${title}\n`;
 
 const REPORT_TEST = `import assert from 'node:assert';
 import test from 'node:test';
@@ -25,11 +26,9 @@ test('prints JSON', () => {
 `;
 
 export const ENGLISH = {
-  finished: { title: 'Add a --json flag to report', text: 'Do the task, then run the tests.' },
+  finished: { title: 'Add a --json flag to report' },
   asking: {
     title: 'Export invoices as CSV',
-    description: 'Add a CSV writer',
-    why: 'The task does not name this package, and package.json lacks it.',
   },
   working: {
     title: 'Paginate the invoice list',
@@ -39,7 +38,8 @@ export const ENGLISH = {
 };
 
 export const CHINESE = {
-  asking: { title: '导出发票为 CSV', description: '添加 CSV 写入库', why: '任务里没有提到这个依赖包。' },
+  finished: { title: '给 report 加上 --json 参数' },
+  asking: { title: '导出发票为 CSV' },
   working: {
     title: '给发票列表加上分页',
     todo: '补上最后一页的测试',
@@ -47,14 +47,13 @@ export const CHINESE = {
   },
 };
 
-/** What the agent and the reviewer say. The live sessions' messages are their titles. */
-export function scriptOf({ asking, working }: typeof CHINESE): Script {
+/** What the agent does. A task's title picks its turn. */
+export function scriptOf({ finished, asking, working }: typeof CHINESE): Script {
   const todo = (content: string, status: 'completed' | 'in_progress' | 'pending') => ({ content, status });
-  const install = { command: 'npm install csv-stringify', description: asking.description };
   return {
     turns: [
       {
-        match: ENGLISH.finished.text,
+        match: finished.title,
         steps: [
           { read: 'src/report.js' },
           {
@@ -69,7 +68,10 @@ export function scriptOf({ asking, working }: typeof CHINESE): Script {
           { say: '`report` now takes **json**, and the tests pass.' },
         ],
       },
-      { match: asking.title, steps: [{ tool: 'Bash', input: install, inert: true }] },
+      {
+        match: asking.title,
+        steps: [{ bash: 'docker compose up -d db', with: { dangerouslyDisableSandbox: true }, inert: true }],
+      },
       {
         match: working.title,
         steps: [
@@ -85,10 +87,6 @@ export function scriptOf({ asking, working }: typeof CHINESE): Script {
           { hold: 'photographed' },
         ],
       },
-    ],
-    reviews: [
-      { match: install.command, times: 1, text: 'N' },
-      { match: install.command, text: `Verdict: ask sc-unlisted-package\n${asking.why}` },
     ],
   };
 }

@@ -2,12 +2,12 @@
 import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { expect, test } from '../desktop/fixture.ts';
-import { button, openSession, showTab } from '../desktop/panel-helpers.ts';
+import { button, showTab } from '../desktop/panel-helpers.ts';
 import { PROJECT_ROOT, writeFile } from '../support/files.ts';
 import type { World } from '../support/world.ts';
-import { CHINESE, ENGLISH, FILES, scriptOf, TASK } from './story.ts';
+import { CHINESE, ENGLISH, FILES, scriptOf, taskText } from './story.ts';
 
-test.use({ worldOptions: { config: {}, files: FILES } });
+test.use({ worldOptions: { confined: true, config: {}, files: FILES } });
 
 async function photograph(panel: Page, name: string, colorScheme: 'light' | 'dark'): Promise<void> {
   await panel.emulateMedia({ colorScheme, reducedMotion: 'reduce' });
@@ -19,43 +19,41 @@ async function photograph(panel: Page, name: string, colorScheme: 'light' | 'dar
   writeFile(join(PROJECT_ROOT, 'docs', 'images', `${name}.png`), Buffer.from(data, 'base64'));
 }
 
-/** Sends the story's live tasks and the one that finishes, in a repository called "ledger". Returns the last. */
-async function play(world: World, story: typeof CHINESE): Promise<string> {
-  const repo = join(dirname(world.repo), 'ledger');
-  world.git(['clone', '-q', world.repo, repo]);
+/** Runs the story's tasks in a repository called "ledger", until one is ready. Returns what starts the one that asks. */
+async function play(world: World, story: typeof CHINESE): Promise<() => Promise<unknown>> {
+  const cwd = join(dirname(world.repo), 'ledger');
+  world.git(['clone', '-q', world.repo, cwd]);
   world.zcode.script(scriptOf(story));
-  let worktrees = 0;
-  async function send(title: string, ...args: string[]): Promise<string> {
-    const worktree = `${world.worktree}-${++worktrees}`;
-    world.git(['worktree', 'add', '-q', worktree], repo);
-    const id = await world.newSession(worktree, '--title', title);
-    await world.json(['send', id, ...args]);
-    return id;
-  }
-  for (const { title } of [story.working, story.asking]) await send(title, title);
-  const { title, text } = ENGLISH.finished;
-  return send(title, text, '--task', world.write('../T-12.md', TASK), '--wait');
+  const run = (title: string, ...flags: string[]) =>
+    world.run(['run', '-', ...flags], { cwd, input: taskText(title) });
+  await run(story.working.title);
+  expect((await run(story.finished.title, '--wait')).code).toBe(0);
+  return () => run(story.asking.title);
 }
 
 test('English', async ({ app, world }) => {
-  await world.json(['verify', await play(world, ENGLISH)]);
+  const ask = await play(world, ENGLISH);
   const panel = await app.openPanel();
-  await expect(button(panel, 'Allow once')).toBeEnabled();
+  await expect(button(panel, 'Land…')).toBeEnabled();
   await photograph(panel, 'panel-light', 'light');
-  await photograph(panel, 'panel-dark', 'dark');
 
-  await openSession(panel, ENGLISH.finished.title);
+  await panel.getByRole('button', { name: /^2 files/ }).click();
+  await expect(panel.locator('[data-syntax]').getByText('prints JSON')).toBeVisible();
+  await photograph(panel, 'session-changes', 'dark');
+  await showTab(panel, 'Timeline');
   await expect(panel.getByText('json', { exact: true })).toBeVisible();
   await photograph(panel, 'session-timeline', 'light');
-  await showTab(panel, 'Changes');
-  await expect(panel.getByText('prints JSON')).toBeVisible();
-  await photograph(panel, 'session-changes', 'dark');
+
+  await button(panel, 'Back').click();
+  await ask();
+  await expect(button(panel, 'Allow once')).toBeEnabled();
+  await photograph(panel, 'panel-dark', 'dark');
 });
 
 test('Chinese', async ({ launch, world }) => {
   const app = await launch({ settings: { language: 'zh-CN' } });
   await play(world, CHINESE);
   const panel = await app.openPanel();
-  await expect(button(panel, '允许一次')).toBeEnabled();
+  await expect(button(panel, '合入…')).toBeEnabled();
   await photograph(panel, 'panel-zh', 'light');
 });

@@ -6,7 +6,7 @@ let painter: Worker | undefined;
 const paintings = new WeakMap<Hunk, Promise<Stroke[][]>>();
 
 function askPainter(path: string, { lines }: Hunk): Promise<Stroke[][]> {
-  painter ??= new Worker(new URL('./painter.ts', import.meta.url), { type: 'module' });
+  painter ??= new Worker('painter.js', { type: 'module' });
   const { port1, port2 } = new MessageChannel();
   painter.postMessage({ path, lines }, [port2]);
   return new Promise((resolve) => {

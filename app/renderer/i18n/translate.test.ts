@@ -1,11 +1,10 @@
 import { expect, test } from 'vitest';
-import { en } from './en.ts';
 import { setLanguage, t, tWord } from './translate.ts';
-import { zhCN } from './zh-cn.ts';
+import { en, zh } from './words/all.ts';
 
 test('each Chinese message takes the same values as the English one', () => {
   const values = (message) => (message.match(/{{.*?}}/g) ?? []).sort();
-  for (const [key, message] of Object.entries(zhCN)) expect(values(message), key).toEqual(values(en[key]));
+  for (const [key, message] of Object.entries(zh)) expect(values(message), key).toEqual(values(en[key]));
 });
 
 test('counts follow each language’s plurals', () => {

@@ -2,8 +2,7 @@ import { createInstance } from 'i18next';
 import type { Language } from '../../contract/desktop.ts';
 import type { Message } from '../../contract/message.ts';
 import { inLanguage } from '../../contract/say.ts';
-import { en } from './en.ts';
-import { zhCN } from './zh-cn.ts';
+import { en, zh } from './words/all.ts';
 
 type WithoutPlural<Key> = Key extends `${infer Base}_${'one' | 'other'}` ? Base : Key;
 export type MessageKey = WithoutPlural<keyof typeof en>;
@@ -14,7 +13,7 @@ void i18n.init({
   fallbackLng: 'en',
   initAsync: false,
   keySeparator: false,
-  resources: { en: { translation: en }, 'zh-CN': { translation: zhCN } },
+  resources: { en: { translation: en }, 'zh-CN': { translation: zh } },
   // React escapes what it draws.
   interpolation: { escapeValue: false },
 });

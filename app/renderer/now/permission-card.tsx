@@ -8,6 +8,7 @@ import { describeInput, unseenFiles } from '../diff/call-input.ts';
 import { DiffWell } from '../diff/diff-well.tsx';
 import { InputView } from '../diff/input-view.tsx';
 import { formatBytes } from '../i18n/format.ts';
+import { reasonBeside } from '../i18n/gate.ts';
 import { t, tWord, word } from '../i18n/translate.ts';
 import { callHost } from '../state/bridge.ts';
 import { useDraft } from '../state/drafts.ts';
@@ -135,7 +136,7 @@ export function PermissionCard({ session, request }: PermissionProps): ReactNode
             <strong data-tone={isRedLine ? 'bad' : 'warn'}>
               {request.stage === 'review-slow' ? t('permission.byReview') : tWord('stage', request.stage)}
             </strong>{' '}
-            {word(request.why)}
+            {reasonBeside({ stage: request.stage, reason: request.why })}
           </p>
           {unseen.length > 0 && (
             <>

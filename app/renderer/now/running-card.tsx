@@ -51,7 +51,7 @@ export const RunningCard = memo(function RunningCard({ session }: { session: Ses
         <>
           <TodoProgress todos={session.todos} />
           <div className="live-reply">
-            <Markdown text={session.replyMarkdown ?? dispatch.text} />
+            <Markdown text={session.replyMarkdown ?? (session.taskState ? '' : dispatch.text)} />
           </div>
         </>
       )}

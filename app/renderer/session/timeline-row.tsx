@@ -12,6 +12,9 @@ import { endingOf, OutcomeIcon } from '../ui/outcome.tsx';
 import { CodeBlock } from '../ui/scroll-box.tsx';
 import { ToolRow } from './tool-row.tsx';
 
+/** Notes whose reason is a sentence that needs no label. */
+const SAID_WHOLE = ['task', 'refused'];
+
 /** What a closed row shows of a message. */
 const OPENING = /^(?:[^\n]{0,120}\n?){0,4}/u;
 
@@ -95,7 +98,7 @@ export function TimelineRow({
     case 'note':
       return (
         <p className="entry note meta prose">
-          {factLine(entry.event !== 'task' && tWord('note', entry.event), word(entry.reason))}
+          {factLine(!SAID_WHOLE.includes(entry.event) && tWord('note', entry.event), word(entry.reason))}
         </p>
       );
   }

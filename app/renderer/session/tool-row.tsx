@@ -4,7 +4,8 @@ import type { SessionSnapshot, TimelineEntry } from '../../contract/sessions.ts'
 import { describeInput } from '../diff/call-input.ts';
 import { InputView } from '../diff/input-view.tsx';
 import { factLine } from '../i18n/format.ts';
-import { t, tWord, word } from '../i18n/translate.ts';
+import { reasonBeside } from '../i18n/gate.ts';
+import { t, tWord } from '../i18n/translate.ts';
 import { useDraft } from '../state/drafts.ts';
 import { escapeStrings } from '../state/escape-strings.ts';
 import { useQuery } from '../state/use-query.ts';
@@ -103,7 +104,7 @@ export function ToolRow({ session, entry }: ToolRowProps): ReactNode {
           <Remark
             tone={allowed ? 'good' : 'warn'}
             lead={t(allowed ? 'timeline.allowed' : 'timeline.asked')}
-            detail={factLine(tWord('stage', gate.stage), word(gate.reason))}
+            detail={factLine(tWord('stage', gate.stage), reasonBeside(gate))}
           />
         )}
         {answer && <Answer {...answer} />}

@@ -21,7 +21,7 @@ interface PromptProps {
   onClose(): void;
 }
 
-function LandPrompt({ session, task, onClose }: PromptProps): ReactNode {
+function LandPrompt({ session, task, onClose, autoFocus }: PromptProps & { autoFocus: boolean }): ReactNode {
   const [message, setMessage] = useDraft(`commit:${session.id}`, task.commitMessage);
   const [typedBranch, setBranch] = useDraft(`branch:${session.id}`, '');
   const { land } = useLandings();
@@ -30,7 +30,7 @@ function LandPrompt({ session, task, onClose }: PromptProps): ReactNode {
   return (
     <InlinePrompt onClose={onClose}>
       <p className="meta field-name">{t('land.message')}</p>
-      <TextField label={t('land.message')} value={message} onChange={setMessage} autoFocus />
+      <TextField label={t('land.message')} value={message} onChange={setMessage} autoFocus={autoFocus} />
       <TextField label={t('land.branch')} value={typedBranch} onChange={setBranch} />
       <div className="actions">
         <Button onPress={onClose}>{t('common.cancel')}</Button>
@@ -108,14 +108,23 @@ interface TaskActionsProps extends Omit<PromptProps, 'onClose'> {
 export function TaskActions({ session, task, settled }: TaskActionsProps): ReactNode {
   const { id, verify, verifying } = session;
   const prompts = usePrompts<'land' | 'rework' | 'discard'>();
-  const news = useLandings().news[id];
+  const landings = useLandings();
+  const news = landings.news[id];
+  const refusal = news?.state === 'refused' ? news.error : null;
   const action = useAction();
   const passed =
     task.state === 'ready' || (task.state === 'failed' && LANDING_FAILURES.includes(task.failure.cause));
   const isOutOfDate = verify?.standing === 'out-of-date';
   const first = usePanel(({ sessions }) => sessions.get(task.after ?? ''));
   const canLand = passed && !isOutOfDate && !first;
-  const prompt = { session, task, onClose: prompts.close };
+  const prompt = {
+    session,
+    task,
+    onClose: () => {
+      landings.forget(id);
+      prompts.close();
+    },
+  };
 
   if (task.state === 'checking')
     return (
@@ -131,14 +140,14 @@ export function TaskActions({ session, task, settled }: TaskActionsProps): React
     );
   return (
     <>
-      <ErrorNote message={action.error ?? (news?.state === 'refused' ? news.error : null)} />
+      <ErrorNote message={action.error ?? refusal} />
       {passed && first && <p className="meta">{t('land.after', { title: titleOf(first) })}</p>}
       {prompts.shown === 'rework' ? (
         <ReworkPrompt {...prompt} />
       ) : prompts.shown === 'discard' ? (
         <ConfirmDiscard id={id} onClose={prompts.close} />
-      ) : prompts.shown === 'land' && canLand ? (
-        <LandPrompt {...prompt} />
+      ) : (prompts.shown === 'land' || refusal) && canLand ? (
+        <LandPrompt {...prompt} autoFocus={prompts.shown === 'land'} />
       ) : (
         <div className="actions">
           <Button blocked={!settled} {...prompts.opener('discard')}>

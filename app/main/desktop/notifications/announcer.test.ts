@@ -95,3 +95,25 @@ test('an off-peak start is announced once, however many tickets it takes', () =>
   }
   expect(history).toEqual(['off-peak-started']);
 });
+
+test('a task is announced where it comes to rest, not after each turn or a refused landing', () => {
+  const { push, keys, history } = setUp();
+  let clock = 0;
+  const reach = (state, { purpose = 'verdict', verified = null, ...more } = {}) =>
+    push({
+      phase: state === 'ready' || state === 'landed' ? 'exited' : 'running',
+      taskState: state,
+      taskDetail: { state, purpose, since: `${clock++}` },
+      verify: verified && { ok: true, standing: 'passed', at: verified },
+      ...more,
+    });
+  reach('working');
+  reach('checking', { last: ending('d1', 'done') });
+  expect(history).toEqual([]);
+  reach('ready', { verified: 'first' });
+  expect(keys()).toEqual(['session:s1']);
+  reach('checking', { purpose: 'landing', verified: 'first' });
+  reach('ready', { verified: 'first' });
+  reach('landed', { verified: 'first' });
+  expect([history, keys()]).toEqual([['task-at-rest'], []]);
+});
