@@ -35,11 +35,15 @@ test('words beside a choice are sent, a question can be declined, and a reason h
   await expect.poll(() => world.zcode.toolOutputs().at(-1)).toContain('One\nTwo');
 });
 
-test('a steer that its turn outran is kept apart from the next turn’s', async ({ app, world }) => {
+test('a steer that is refused, or that its turn outran, is kept apart from the next turn’s', async ({
+  app,
+  world,
+}) => {
   scriptTurns(world, {
     Next: [{ hold: 'next' }],
     Work: [{ say: '## Plan\n\nUse **tabs**.' }, { hold: 'first' }],
   });
+  world.zcode.script({ faults: { errors: { 'v4/command': { code: -32000, message: 'Not now' } } } });
   const id = await dispatch(world, 'Work');
   await world.json(['send', id, 'Next']);
   const panel = await app.openPanel();
@@ -50,7 +54,8 @@ test('a steer that its turn outran is kept apart from the next turn’s', async 
   await button(work, 'Keep running').click();
 
   await button(work, 'Steer').click();
-  await panel.keyboard.type('Use ');
+  await panel.keyboard.type('Use \n');
+  await expect(work.getByRole('alert')).toContainText(/ZCode did not take the steer.*Nothing was sent\./);
   world.zcode.release('first');
   const unsent = card(panel, 'Steer not sent · Work');
   await expect(unsent.getByRole('textbox')).toBeFocused();
