@@ -9,10 +9,6 @@ export const LIVE_CHECK = {
     en: 'A live check is already running. Wait for it to end.',
     zh: '已有一项实测正在进行，请等它结束。',
   },
-  'live-no-repository': {
-    en: 'The scratch repository could not be made. Check that git is installed and on PATH. {cause}',
-    zh: '无法创建临时仓库。请确认已安装 git，且它在 PATH 中。（{cause}）',
-  },
   'live-doing-calls': { en: 'Testing the key and the review model…', zh: '正在测试密钥和审查模型…' },
   'live-doing-work': {
     en: 'Running a tiny task in a scratch repository…',

@@ -1,31 +1,19 @@
 // The live check's own data folder and repository, so that none of it shows among the user's sessions.
-import { execFile } from 'node:child_process';
 import { mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
-import { ExecutorError, messageOf } from '../../../contract/errors.ts';
-import { say } from '../../../contract/say.ts';
 import type { Env } from '../../../shared/paths.ts';
 import { type Config, configPathOf } from '../../store/config.ts';
 import { makePrivateFolder, writeJson } from '../../store/files.ts';
+import { Git } from '../../workspace/run-git.ts';
 import { REPOSITORY } from './task.ts';
 
-const IDENTITY = ['-c', 'user.name=zcode-executor', '-c', 'user.email=zcode-executor@example.invalid'];
+const IDENTITY = ['user.name=zcode-executor', 'user.email=zcode-executor@example.invalid'];
+/** The user's templates, filters and signing have no business here. */
+const NO_SETTINGS = { GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' };
 
 export function scratchDataDirOf(folder: string): string {
   return join(folder, 'data');
-}
-
-/** Without the user's settings: their hooks, templates and signing have no business here. */
-async function git(repository: string, env: Env, args: string[]): Promise<void> {
-  const kept = Object.entries(env).filter(([name]) => !/^GIT_(?!EXEC_PATH$)/i.test(name));
-  await promisify(execFile)('git', ['-C', repository, ...IDENTITY, ...args], {
-    env: { ...Object.fromEntries(kept), GIT_CONFIG_GLOBAL: devNull, GIT_CONFIG_NOSYSTEM: '1' },
-    windowsHide: true,
-  }).catch((error) => {
-    throw new ExecutorError('git', say('live-no-repository', { cause: messageOf(error).trim() }));
-  });
 }
 
 /** Returns a linked worktree, as real work has. */
@@ -43,9 +31,10 @@ export async function makeScratch(folder: string, config: Config, env: Env): Pro
     review: { enabled: false },
   });
   for (const [name, content] of Object.entries(REPOSITORY)) writeFileSync(join(repository, name), content);
-  await git(repository, env, ['init', '-q']);
-  await git(repository, env, ['add', '--force', '.']);
-  await git(repository, env, ['commit', '-q', '-m', 'Start']);
-  await git(repository, env, ['worktree', 'add', '-q', '-b', 'check', worktree]);
+  const git = new Git({ cwd: repository, env, variables: NO_SETTINGS, config: IDENTITY });
+  await git.text(['init', '-q']);
+  await git.text(['add', '--force', '.']);
+  await git.text(['commit', '-q', '-m', 'Start']);
+  await git.text(['worktree', 'add', '-q', '-b', 'check', worktree]);
   return realpathSync.native(worktree);
 }
