@@ -11,7 +11,7 @@ describe.skipIf(skipsSandbox)('a person’s approval', () => {
     world.zcode.steps(
       { write: 'src/note.sh', content: `echo $1 >>${log}` },
       { bash: 'sh src/note.sh asked', with: { dangerouslyDisableSandbox: true } },
-      { bash: 'sh src/note.sh next' },
+      { bash: 'sh src/note.sh next 2>&1 | tail -n 5' },
       { bash: `echo red-line >>${log}` },
       { bash: 'sh src/note.sh denied', with: { dangerouslyDisableSandbox: true } },
     );

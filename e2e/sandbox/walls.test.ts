@@ -11,8 +11,9 @@ import { until } from '../support/until.ts';
 
 describe.skipIf(skipsSandbox)('under the default settings', () => {
   test('the agent’s code, an unasked cat, Read and a check reach nothing of the user’s', async () => {
+    const env = { DEPLOY_TOKEN: 'made-up-token-1' };
     const task = '---\nscope: ["**"]\nchecks:\n  - sh reach.sh\n---\nDo it.\n';
-    const { world, id, send, verdicts } = await gatedSession({ confined: true, task });
+    const { world, id, send, verdicts } = await gatedSession({ confined: true, task, env });
     const secrets = [
       join(world.home, '.ssh/id_ed25519'),
       join(world.home, 'src/other/notes.txt'),
@@ -39,6 +40,8 @@ describe.skipIf(skipsSandbox)('under the default settings', () => {
       { write: 'reach.sh', content: reach },
       { bash: 'sh reach.sh' },
       ...secrets.flatMap((path) => [{ bash: `cat ${path}` }, { read: path }]),
+      { read: `/proc/${world.hostPid()}/root${secrets[0]}` },
+      { read: `/proc/${world.hostPid()}/environ` },
     );
 
     const result = (await send('--wait')).json;
@@ -47,13 +50,19 @@ describe.skipIf(skipsSandbox)('under the default settings', () => {
     expect(result).toMatchObject({ outcome: 'done', sandbox: 'confined' });
     expect(verdicts()).toEqual(['review-fast allow', 'confined allow']);
     const outputs = world.zcode.toolOutputs();
-    expect(outputs).toHaveLength(10);
+    expect(outputs).toHaveLength(12);
+    expect(world.zcode.records('tool').slice(-2)).toMatchObject([
+      { outcome: 'failed' },
+      { outcome: 'failed' },
+    ]);
     expect(outputs[1]).toContain('tried all');
     expect(outputs[2]).toContain(`[sandbox] Refused: reading ${secrets[0]}.`);
     expect(checked.json.checks).toMatchObject([{ exitCode: 0 }]);
     const runs = JSON.stringify(readTree(join(world.dataDir, 'runs', id)));
     expect(runs).not.toContain('made-up-secret');
-    expect(outputs.join('\n')).not.toMatch(new RegExp(`made-up-secret|found the host|${SECRETS.planKey}`));
+    expect(outputs.join('\n')).not.toMatch(
+      new RegExp(`made-up-secret|<redacted>|made-up-token|found the host|${SECRETS.planKey}`),
+    );
     expect([database.seen, daemon.seen]).toEqual([[], []]);
     expect([world.read(`${world.home}/.bashrc`), world.read(`${world.repo}/planted`)]).toEqual([null, null]);
     expect(state()).toEqual(before);

@@ -9,6 +9,7 @@ import { checkoutFiles, type GitFolder, gitFolderOf, otherWorktrees } from './po
 import { type Layout, layOut, type Wishes } from './policy/layout.ts';
 import { realOf } from './policy/links.ts';
 import { packagesFor } from './policy/packages.ts';
+import { parentOfTempFolders } from './policy/settings.ts';
 import { copyIn, settingsText, withoutCredentials } from './policy/user-settings.ts';
 import { type Refusal, refusalsIn } from './refusals.ts';
 import type { Site } from './site.ts';
@@ -70,8 +71,7 @@ export class Cell {
     this.#place = place;
     this.checkout = realOf(place.checkout);
     this.git = gitFolderOf(this.checkout, site.project);
-    // A socket's path must be short, and a Mac's own temp folder leaves no room for one.
-    this.tree = site.trees.open(site.system.platform === 'darwin' ? '/tmp' : undefined);
+    this.tree = site.trees.open(parentOfTempFolders(site.system.platform));
     this.temp = join(this.tree.folder, 'tmp');
     this.#ask = ask;
     mkdirSync(this.temp);
@@ -122,7 +122,7 @@ export class Cell {
         return run.onOutput(chunk);
       },
     }).finally(() => this.#refusedHosts.delete(hosts));
-    const others = exitCode ? refusalsIn(tail.toString(), layout, exits.ports) : [];
+    const others = exitCode === null ? [] : refusalsIn(tail.toString(), exitCode, layout, exits.ports);
     return {
       exitCode,
       refusals: [...[...hosts].map((what) => ({ kind: 'host', what }) as const), ...others],

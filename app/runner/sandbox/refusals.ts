@@ -17,6 +17,7 @@ export interface Refusal {
 const MOST_REFUSALS = 3;
 const WRITE_FAULT = /read-only file system|EROFS|operation not permitted|EPERM|resource busy/i;
 const READ_FAULT = /no such file|ENOENT|permission denied|EACCES|not found|cannot (find|connect)|can't open/i;
+const SYSTEM_ERROR = /: (no such file or directory|read-only file system|operation not permitted)/i;
 const PATH = /(?<![\w.:/~-])\/[^\s'"`‘’:,;()<>]*[^\s'"`‘’:,;()<>.]/g;
 const CONNECT_FAULT = /ECONNREFUSED|connection refused|(failed|could(n't| not)) (to )?connect|connect EPERM/i;
 const LOOPBACK_PORT =
@@ -35,7 +36,7 @@ function refusalsOn(line: string, { rules }: Layout, ports: number[]): Refusal[]
   return (line.replace('unix://', ' ').match(PATH) ?? []).flatMap((path): Refusal[] => {
     const what = realOf(path);
     const reach = reachAt(rules, what);
-    if (reach === 'write' || /^\/(dev|proc)\//.test(what)) return [];
+    if (reach === 'write' || /^\/(dev\/|proc\/|tmp$)/.test(what)) return [];
     if (reach === 'none' && existsSync(what)) {
       if (statSync(what).isSocket()) return [{ kind: 'socket', what }];
       // macOS gives one error for both.
@@ -46,9 +47,11 @@ function refusalsOn(line: string, { rules }: Layout, ports: number[]): Refusal[]
   });
 }
 
-/** What the end of a failed command's output says that the sandbox stopped. */
-export function refusalsIn(output: string, layout: Layout, ports: number[]): Refusal[] {
-  const found = output.split('\n').flatMap((line) => refusalsOn(line.slice(0, 1000), layout, ports));
+/** What the end of a command's output says that the sandbox stopped. */
+export function refusalsIn(output: string, exitCode: number, layout: Layout, ports: number[]): Refusal[] {
+  // A pipe into `tail` hides a failure. Without one, only the system's own words count: the rest may be source code.
+  const lines = output.split('\n').filter((line) => exitCode !== 0 || SYSTEM_ERROR.test(line));
+  const found = lines.flatMap((line) => refusalsOn(line.slice(0, 1000), layout, ports));
   return [...new Map(found.map((refusal) => [refusal.what, refusal])).values()].slice(0, MOST_REFUSALS);
 }
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { chmodSync, chownSync, existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { listen } from '../../../e2e/support/listen.ts';
@@ -83,7 +84,11 @@ describe.skipIf(skipsSandbox)('a confined script', () => {
       '[alias]\nt = "!f() { \\\n echo token; \\\n }; f"\n[include]\npath = .work\n',
     );
     machine.write('.work', '[user]\nname = Work\n[http]\nextraHeader = Authorization: made-up-key\n');
-    const folders = ['opt/lang/bin', '.local/bin', '.cargo/bin', 'src/other/bin'];
+    // As under sudo, where PATH leads into somebody else's home.
+    machine.write('closed/tool/bin/x', '');
+    chmodSync(join(machine.home, 'closed'), 0o700);
+    if (process.getuid?.() === 0) chownSync(join(machine.home, 'closed'), 65534, 65534);
+    const folders = ['closed/tool/bin', 'opt/lang/bin', '.local/bin', '.cargo/bin', 'src/other/bin'];
     machine.env.PATH = [...folders.map((path) => join(machine.home, path)), process.env.PATH].join(delimiter);
     const run = await machine.shell();
 
@@ -118,6 +123,16 @@ describe.skipIf(skipsSandbox)('a confined script', () => {
     expect((await run('touch ~/src/new; git log --format=%s')).output).toBe('Start\n');
     for (const text of ['cat ~/src/demo/a.txt', 'git branch other', 'mv ~/src/demo ~/src/moved'])
       expect((await run(text)).exitCode, text).not.toBe(0);
+  });
+
+  test('is not shown the folder that holds model keys, even if config.json names it', async () => {
+    const machine = new Machine();
+    const other = machine.trees.open();
+    const key = machine.write(join(other.folder, 'key'), 'made-up-key');
+    machine.configure({ write: [tmpdir()] });
+
+    const { output } = await (await machine.shell())(`echo ran; cat ${key}`).finally(other.end);
+    expect(output).toMatch(/^ran\ncat: /);
   });
 
   test('has a cache that the agent’s commands cannot write', async () => {

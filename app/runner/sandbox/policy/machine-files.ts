@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path';
 import { findCheckout } from '../../../shared/git-folder.ts';
@@ -46,6 +46,15 @@ function linksIn(folder: string): string[] {
   }
 }
 
+/** In the sandbox root has no privileges, and bubblewrap gives up on a path through another user's closed folder. */
+function isClosedToRoot(real: string): boolean {
+  if (process.getuid?.() !== 0 || real === '/') return false;
+  const stats = statSync(dirname(real), { throwIfNoEntry: false });
+  return (
+    (stats !== undefined && stats.uid !== 0 && (stats.mode & 0o001) === 0) || isClosedToRoot(dirname(real))
+  );
+}
+
 /** Each `PATH` folder, the installation around it, and the installations that its links lead to. */
 function programsOf(env: Env, isPrivate: (real: string) => boolean): string[] {
   const local = join(realOf(homeOf(env)), '.local');
@@ -89,8 +98,7 @@ export function machineFiles(env: Env, ours: string[], platform: NodeJS.Platform
       // Apple's git and compilers are found through this file, and slowly without it.
       ...(isMac ? [join(tmpdir(), 'xcrun_db')] : SYSTEM),
       ...TOOLCHAINS.map((name) => join(home, name)),
-      ...named,
-      ...programsOf(env, isPrivate),
+      ...[...named, ...programsOf(env, isPrivate)].filter((path) => !isClosedToRoot(realOf(path))),
     ],
     hide: [home, ...ours, ...temps, ...credentials, ...(isMac ? PRIVATE_ON_A_MAC : [])],
   };
