@@ -23,11 +23,11 @@ export const SESSIONS = {
   },
   'cwd-outside-roots': {
     en: '{cwd} is outside the allowed roots ({roots}). Make the worktree there with `git worktree add`, or add its folder to "allowedRoots" in {config}.',
-    zh: '{cwd} 不在允许的目录（{roots}）中。请用 `git worktree add` 在那里创建工作区，或把它加入 {config} 的 "allowedRoots"。',
+    zh: '{cwd} 不在允许的目录（{roots}）中。请用 `git worktree add` 在那里创建工作树，或把它加入 {config} 的 "allowedRoots"。',
   },
   'cwd-not-isolated': {
     en: "{cwd} is not a linked git worktree, so the agent's changes are not kept apart from your own.",
-    zh: '{cwd} 不是独立的 git 工作区，智能体的改动会和你自己的混在一起。',
+    zh: '{cwd} 不是独立的 git 工作树，智能体的改动会和你自己的混在一起。',
   },
   'entry-left-out': {
     en: 'The entry for {id} in sessions.json is damaged, and is left out.',
@@ -46,7 +46,7 @@ export const SESSIONS = {
   'worktree-gone': {
     en: 'The worktree {cwd} no longer exists.',
     cli: 'Make it again with `git worktree add`, or forget the session with `zcode-executor remove {id}`.',
-    zh: '工作区 {cwd} 已不存在。',
+    zh: '工作树 {cwd} 已不存在。',
   },
 
   'message-blank': {
@@ -55,7 +55,7 @@ export const SESSIONS = {
   },
   'message-too-long': {
     en: 'The message is over 1 MiB. Put the bulk in a file in the worktree, and point to it.',
-    zh: '消息超过了 1 MiB。请把主要内容放进工作区的文件里，再在消息中指明。',
+    zh: '消息超过了 1 MiB。请把主要内容放进工作树的文件里，再在消息中指明。',
   },
   'task-file-missing': {
     en: 'The task file {path} is not a regular file.',
@@ -174,7 +174,7 @@ export const SESSIONS = {
 
   'agent-has-question': { en: 'The agent has a question.', zh: '智能体有问题要问。' },
   'review-too-late': { en: 'the turn ended before the review did', zh: '审查还没结束，这一轮就结束了' },
-  'gate-failed': { en: 'the gate failed: {cause}', zh: '权限关卡出错：{cause}' },
+  'gate-failed': { en: 'the gate failed: {cause}', zh: '权限闸门出错：{cause}' },
   'edit-in-scope': { en: "an ordinary file in the task's scope", zh: '任务范围内的普通文件' },
   'no-allow-once': {
     en: 'ZCode offers no way to allow this just once',
