@@ -19,6 +19,8 @@ export const Snapshot = z.object({
   tree: ObjectId,
   /** Null before the first commit. For a task, its base. */
   head: ObjectId.nullable(),
+  /** The other parent of the next commit, while a merge is under way. */
+  merging: ObjectId.nullable(),
   /** A whole ref name. Null when HEAD is detached, and for a task. */
   branch: z.string().nullable(),
   /** Repositories in the worktree that are no submodules. The tree lacks them. */

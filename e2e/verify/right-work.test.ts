@@ -9,20 +9,22 @@ import { testWorld } from '../support/vitest.ts';
 import { FILES, FIX, openSession, sessionIn, TASK, worktreeWithSubmodule } from './session.ts';
 
 test('what is rebased or merged in from the base is not the work, but a sibling branch is', async () => {
-  const { world, dispatch, verify, sh } = await openSession();
+  const { world, id, dispatch, verify, sh } = await openSession();
   const onMain = (file) => sh(`echo new > ${file}; git add -A; git commit -qm Main`, world.repo);
   world.write('notes.txt', 'mine\n');
   await dispatch(TASK, FIX, { bash: 'git commit -qm Fix src' });
   onMain('one.txt');
   expect((await dispatch(TASK, { bash: 'git rebase -q main' })).summary.files).toEqual([]);
   onMain('two.txt');
-  sh('git merge -q main');
+  sh('git merge -q --no-commit main; git branch -m renamed');
   expect(await verify()).toMatchObject({
     code: 0,
     paths: ['src/a.txt'],
     beforehand: [{ path: 'notes.txt' }],
   });
 
+  sh('git commit -qm Merge');
+  expect((await world.json(['status', id])).verify.standing).toBe('passed');
   sh('git switch -qc sibling', world.repo);
   onMain('three.txt');
   sh('git merge -q sibling');
@@ -221,4 +223,14 @@ test("in the user's own checkout, a commit ends the session's story only once it
   expect((await verify()).code).toBe(0);
   sh('echo other work > test/b.sh');
   expect(await status()).toMatch(/Verify: passed.*merged/s);
+});
+
+test('a session that is given a conflict passes once it has resolved it', async () => {
+  const { world, dispatch, verify, sh } = await openSession();
+  sh('echo 1 > src/a.txt; echo new > one.txt; git add -A; git commit -qm Main', world.repo);
+  sh('echo 2 > src/a.txt; git commit -qam Mine; git merge main || true');
+  await dispatch({ ...TASK, checks: ['true'] }, { write: 'src/b.txt', content: 'b\n' });
+  expect((await verify()).found).toEqual({ 'conflict-markers': ['src/a.txt'] });
+  await dispatch(TASK, FIX);
+  expect(await verify()).toMatchObject({ code: 0, paths: ['src/a.txt', 'src/b.txt'] });
 });

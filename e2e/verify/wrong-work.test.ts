@@ -96,6 +96,14 @@ test.each(['left', 'committed', 'removed', 'interrupted'])(
   },
 );
 
+test('a HEAD that one session detached fails the next one too', async () => {
+  const { world, dispatch } = await openSession();
+  await dispatch(TASK, { bash: 'git checkout -q --detach' });
+  const second = await sessionIn(world);
+  await second.dispatch(TASK, FIX);
+  expect((await second.verify()).found).toEqual({ 'branch-switched': ['demo'] });
+});
+
 test('nothing else may use the worktree while a check runs, and an edit meanwhile fails it', async () => {
   const { world, id, send, dispatch, verify, status } = await openSession();
   const slow = 'sh test/a.sh; touch ../began; until [ -e ../go ]; do sleep 0.05; done';

@@ -13,7 +13,7 @@ function standingOf(view: View, { ok, tree }: NonNullable<View['verify']>): Stan
     return view.wasMergedEdited ? 'out-of-date' : 'merged';
   if (!work || work.snapshot.tree !== tree || view.isUnseen) return 'out-of-date';
   // Committing what has passed changes nothing, but a commit may be what mends a failure.
-  const now = ok && judged ? { ...work.snapshot, head: judged.head } : work.snapshot;
+  const now = ok && judged ? { ...work.snapshot, head: judged.head, merging: judged.merging } : work.snapshot;
   if (judged && !isDeepStrictEqual(now, judged)) return 'out-of-date';
   return ok ? 'passed' : 'failed';
 }

@@ -115,7 +115,7 @@ export class SessionWork {
         snapshot,
         isTask ? [] : first?.kind === 'tree' ? first.bases : undefined,
       );
-      const left = isTask ? null : await this.#leftovers(repository).begin(snapshot.tree);
+      const left = isTask ? null : await this.#leftovers(repository).begin(snapshot);
       if (left && !first)
         baseline = await lessLeftovers(repository, baseline, left, this.#port.entry().isWorktree);
       await this.#keep(repository, snapshot, [baseline.from]);
@@ -135,11 +135,7 @@ export class SessionWork {
     const nested = newIn('nested');
     const written = journal.view.writtenFiles.map((path) => fromTopLevel(this.subfolder, path));
     if (!this.#port.task())
-      await this.#leftovers(tracker.repository).end(work.latest, [
-        ...nested,
-        ...newIn('stranded'),
-        ...written,
-      ]);
+      await this.#leftovers(tracker.repository).end(work, [...nested, ...newIn('stranded'), ...written]);
     const paths = [...(await changedEntries(tracker.repository, work.latest)).keys()].map(readable);
     return [...paths, ...nested].map((path) => fromSubfolder(this.subfolder, path)).sort();
   }

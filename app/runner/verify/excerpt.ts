@@ -76,7 +76,7 @@ export class Excerpt {
   /** A finding, with what leads up to it and what follows until the next test that passed. */
   #around(line: Line): Line[] {
     const before = this.#linesBefore(line.start - this.#dropped, LINES_BEFORE);
-    const lines = [...before.filter(({ text }) => !PASSED.test(text)), line];
+    const lines = [...before.slice(before.findLastIndex(({ text }) => PASSED.test(text)) + 1), line];
     for (let last = line, count = 0; count < LINES_AFTER; count++) {
       if (last.end - this.#dropped >= this.#text.length) break;
       last = this.#lineAround(last.end - this.#dropped + 1);

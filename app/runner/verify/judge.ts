@@ -50,7 +50,7 @@ export interface Trial extends Bench {
 }
 
 export function snapshotOfTree(tree: string, head: string): Snapshot {
-  return { tree, head, branch: null, nested: [], stranded: [], overflow: [], submodules: {} };
+  return { tree, head, merging: null, branch: null, nested: [], stranded: [], overflow: [], submodules: {} };
 }
 
 /** None when there are no subjects. */

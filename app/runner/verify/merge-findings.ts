@@ -6,7 +6,7 @@ import type { Finding } from '../../contract/verdict.ts';
 import type { Look } from '../sessions/work.ts';
 import { fromSubfolder } from '../workspace/subfolder.ts';
 import { forkNow } from '../workspace/trees/baseline.ts';
-import { changedEntries } from '../workspace/trees/compare.ts';
+import { changedEntries, filesWithConflictMarkers } from '../workspace/trees/compare.ts';
 import { readable } from '../workspace/trees/raw-paths.ts';
 import { findingOf } from './judge.ts';
 import { foldersAround, type InPlace, isNewerThanSession, leftBehind } from './left-behind.ts';
@@ -16,6 +16,18 @@ import { foldersAround, type InPlace, isNewerThanSession, leftBehind } from './l
 
 async function pathsIn({ tracker }: Look, trees: TreePair): Promise<Set<string>> {
   return new Set((await changedEntries(tracker.repository, trees)).keys());
+}
+
+/** The branch that the work began on, if HEAD is elsewhere. One that no longer exists was renamed. */
+async function branchLeft({ baseline: { branch, head }, work, tracker }: Look): Promise<string[]> {
+  if (branch === null || branch === work.snapshot.branch) return [];
+  const isRenamed = head && work.snapshot.branch && (await tracker.repository.commitOf(branch)) === null;
+  return isRenamed ? [] : [branch.replace('refs/heads/', '')];
+}
+
+/** A session that began in the middle of a merge had its markers from the start. */
+async function unresolvedConflicts({ baseline: { merging, head }, work, tracker }: Look): Promise<string[]> {
+  return merging && head ? filesWithConflictMarkers(tracker.repository, { from: head, to: work.all.to }) : [];
 }
 
 /** Paths that the session's own commits changed, and that are different again on disk. */
@@ -59,15 +71,16 @@ function plantedRepositories(place: InPlace, inWork: Set<string>): string[] {
 }
 
 export async function mergeFindings(place: InPlace): Promise<{ findings: Finding[]; warnings: Message[] }> {
-  const { work, baseline, subfolder } = place;
+  const { work, subfolder } = place;
   const shown = (paths: string[]): string[] => paths.map((path) => fromSubfolder(subfolder, path));
   const inWork = await pathsIn(place, work.all);
-  const [stale, hidden, { faults, doubts }] = await Promise.all([
+  const [stale, hidden, { faults, doubts }, left, unresolved] = await Promise.all([
     staleCommits(place),
     hiddenFromCommit(place, inWork),
     leftBehind(place),
+    branchLeft(place),
+    unresolvedConflicts(place),
   ]);
-  const left = baseline.branch !== null && baseline.branch !== work.snapshot.branch ? [baseline.branch] : [];
   const inSubmodules = shown(
     Object.keys(work.snapshot.submodules).filter((path) =>
       [...inWork].some((file) => readable(file).startsWith(`${path}/`)),
@@ -75,10 +88,8 @@ export async function mergeFindings(place: InPlace): Promise<{ findings: Finding
   );
   return {
     findings: [
-      ...findingOf(
-        'branch-switched',
-        left.map((ref) => ref.replace('refs/heads/', '')),
-      ),
+      ...findingOf('branch-switched', left),
+      ...findingOf('conflict-markers', shown(unresolved)),
       ...findingOf('merge-differs', shown([...stale, ...hidden].map(readable))),
       ...findingOf('not-committable', faults),
       ...findingOf('nested-repository', shown(plantedRepositories(place, inWork))),

@@ -43,10 +43,10 @@ const step = fc.oneof(
   {
     weight: 3,
     arbitrary: fc
-      .tuple(edit, fc.constantFrom('merge', 'rebase', 'merge', 'rebase', 'status'))
+      .tuple(edit, fc.constantFrom('merge', 'rebase', 'merge --no-commit', 'rebase', 'status'))
       .map(
         ([change, how]) =>
-          `${onMain(change)}; git add -A; git commit -qm Work; git ${how} main || git ${how} --abort`,
+          `${onMain(change)}; git add -A; git commit -qm Work; git ${how} main || git merge --abort || git rebase --abort`,
       ),
   },
   fc.constantFrom(

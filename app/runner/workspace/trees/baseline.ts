@@ -19,14 +19,9 @@ export async function baselineOf(
 ): Promise<TreeBaseline> {
   const { tree, head, branch } = snapshot;
   const bases = knownBases ?? (head ? await findBases(repository, head, branch) : []);
-  return {
-    kind: 'tree',
-    ...snapshot,
-    from: tree,
-    inherited: [],
-    bases,
-    fork: await forkOf(repository, head, bases),
-  };
+  const fork = await forkOf(repository, head, bases);
+  const baseline: TreeBaseline = { kind: 'tree', ...snapshot, from: tree, inherited: [], bases, fork };
+  return { ...baseline, fork: await forkNow(repository, baseline, snapshot) };
 }
 
 /** What a merge would build on. In their own checkout, what the user has committed is theirs. */
@@ -51,6 +46,7 @@ export async function lessLeftovers(
   const start = {
     ...baseline,
     inherited,
+    branch: baseline.branch ?? left.detachedFrom,
     nested: usersOwn(baseline.nested),
     stranded: usersOwn(baseline.stranded),
   };
@@ -98,7 +94,16 @@ export async function treeBaselineOf(
   const tree = await withEntries(repository, committed, untouched);
   const nested = Object.keys(dirty).filter((path) => dirty[path]?.startsWith(GITLINK_MODE));
   const branch = now.branch ?? (await branchLeftAt(repository, head));
-  return baselineOf(repository, { tree, head, branch, nested, stranded: [], overflow: [], submodules: {} });
+  return baselineOf(repository, {
+    tree,
+    head,
+    merging: null,
+    branch,
+    nested,
+    stranded: [],
+    overflow: [],
+    submodules: {},
+  });
 }
 
 /** A branch that no checkout is on. */
@@ -117,11 +122,14 @@ async function branchLeftAt({ git }: Repository, commit: string | null): Promise
 export async function forkNow(
   repository: Repository,
   baseline: TreeBaseline,
-  { head }: Snapshot,
+  { head, merging }: Snapshot,
 ): Promise<string | null> {
-  const { fork, bases } = baseline;
-  const latest = fork && head !== baseline.head ? await forkOf(repository, head, bases) : null;
-  return fork && latest && !(await repository.isAncestor(latest, fork)) ? latest : fork;
+  let { fork } = baseline;
+  for (const parent of [head, merging].filter((commit) => commit && commit !== baseline.head)) {
+    const latest = fork && (await forkOf(repository, parent, baseline.bases));
+    if (fork && latest && !(await repository.isAncestor(latest, fork))) fork = latest;
+  }
+  return fork;
 }
 
 /** The work since a baseline. What came in from the base is in both trees, and a changed submodule is a folder. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { ObjectId, type TreePair } from '../../../contract/trees.ts';
+import { ObjectId, type Snapshot, type TreePair, type Work } from '../../../contract/trees.ts';
 import { listFolder, makePrivateFolder, readJson, writeJson } from '../../store/files.ts';
 import type { Repository } from '../repository.ts';
 import { changedEntries } from './compare.ts';
@@ -14,6 +14,8 @@ const Stored = z.object({
   files: z.array(z.tuple([z.string(), z.string()])),
   /** Paths that an agent made and that no tree holds. */
   untracked: z.array(z.string()),
+  /** The branch that an agent started on, until it is seen to have ended on a branch. */
+  detachedFrom: z.string().nullable(),
   /** The tree from which a dispatch started that has not been seen to end. */
   open: ObjectId.nullable(),
 });
@@ -22,6 +24,7 @@ type Stored = z.infer<typeof Stored>;
 export interface Left {
   files: Map<string, string>;
   untracked: string[];
+  detachedFrom: string | null;
 }
 
 const folderOf = (dataDir: string): string => join(dataDir, 'leftovers');
@@ -41,22 +44,36 @@ export class Leftovers {
     this.#repository = repository;
   }
 
-  /** An agent is about to start from `tree`. Returns what earlier ones left. */
-  async begin(tree: string): Promise<Left> {
-    const { files = [], untracked = [], open = null } = readJson(this.#file, Stored) ?? {};
+  /** An agent is about to start from there. Returns what earlier ones left. */
+  async begin({ tree, branch }: Snapshot): Promise<Left> {
+    const {
+      files = [],
+      untracked = [],
+      detachedFrom = null,
+      open = null,
+    } = readJson(this.#file, Stored) ?? {};
     // The trees of a session that has been removed may be gone.
     const cutShort = open ? await this.#changes({ from: open, to: tree }).catch(() => []) : [];
     const stillThere = untracked.filter((path) => existsSync(join(this.#topLevel, path)));
-    const left = { files: new Map([...files, ...cutShort]), untracked: stillThere };
-    this.#save({ ...left, files: [...left.files], open: tree });
+    const left = {
+      files: new Map([...files, ...cutShort]),
+      untracked: stillThere,
+      detachedFrom: branch ? null : detachedFrom,
+    };
+    this.#save({ ...left, files: [...left.files], detachedFrom: branch ?? detachedFrom, open: tree });
     return left;
   }
 
-  async end(work: TreePair, made: string[]): Promise<void> {
-    const { files = [], untracked = [] } = readJson(this.#file, Stored) ?? {};
-    const all = new Map([...files, ...(await this.#changes(work))]);
+  async end({ latest, snapshot }: Work, made: string[]): Promise<void> {
+    const { files = [], untracked = [], detachedFrom = null } = readJson(this.#file, Stored) ?? {};
+    const all = new Map([...files, ...(await this.#changes(latest))]);
     const rest = [...new Set([...untracked, ...made])].filter((path) => !all.has(toRaw(path)));
-    this.#save({ files: [...all], untracked: rest, open: null });
+    this.#save({
+      files: [...all],
+      untracked: rest,
+      detachedFrom: snapshot.branch ? null : detachedFrom,
+      open: null,
+    });
   }
 
   async #changes(trees: TreePair): Promise<Stored['files']> {

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { GitFolders } from '../../../shared/git-folder.ts';
 import type { Git } from '../run-git.ts';
 import { isFileIn, rawRecords } from './raw-paths.ts';
 import type { SideFolder, SidePlace } from './side-folder.ts';
@@ -11,6 +14,11 @@ export function readHead(git: Git): Promise<[commit: string | null, branch: stri
     git.lookUp(['rev-parse', '-q', '--verify', 'HEAD^{commit}']),
     git.lookUp(['symbolic-ref', '-q', 'HEAD']),
   ]);
+}
+
+export async function readMergeHead(git: Git, { own }: GitFolders): Promise<string | null> {
+  const isMerging = existsSync(join(own, 'MERGE_HEAD'));
+  return isMerging ? git.lookUp(['rev-parse', '-q', '--verify', 'MERGE_HEAD^{commit}']) : null;
 }
 
 /** `git add -f` makes an ignored file part of the next commit. */

@@ -8,7 +8,7 @@ import type { Confinement } from '../../base/confinement.ts';
 import { Repository } from '../repository.ts';
 import { type Git, recordsOf } from '../run-git.ts';
 import { lookInside } from './inner-repositories.ts';
-import { differencesOfNextCommit, newlyStaged, readHead } from './own-git.ts';
+import { differencesOfNextCommit, newlyStaged, readHead, readMergeHead } from './own-git.ts';
 import { makePin, type Pin, readPin } from './pin.ts';
 import { readSettings, withPinnedFilters } from './settings.ts';
 import { SideFolder, type SidePlace } from './side-folder.ts';
@@ -75,7 +75,7 @@ export class Tracker {
   /** The files as `git add -A --sparse` would commit them. The tree is in the user's repository, to stay. */
   snapshot({ base, signal, passing }: LookOptions = {}): Promise<Snapshot> {
     const { repository } = this;
-    const { id, folder } = this.#place;
+    const { id, folder, folders, origin } = this.#place;
     return this.#inSideFolder({ signal }, async (side) => {
       const { tree, head, branch, nested, overflow, touched, submodules, unreadable } = await this.#stage(
         side,
@@ -87,9 +87,11 @@ export class Tracker {
       }
       await side.saveIndex(folder);
       const inside = await lookInside({ ...this.#place, signal, repository }, [...submodules, ...nested]);
+      const merging = origin ? null : await readMergeHead(side.checkoutGit, folders);
       return {
         tree,
         head,
+        merging,
         branch,
         nested,
         overflow,

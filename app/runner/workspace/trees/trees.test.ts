@@ -140,6 +140,38 @@ describe.skipIf(process.platform === 'win32')('a tree', () => {
     expect(repo.git('status', '--porcelain'), name).toBe(' M a');
   });
 
+  test.each([
+    [
+      'bare',
+      'git clone -q --bare . ../copy/.bare; git -C ../copy/.bare worktree add -q ../work',
+      '../copy/work',
+    ],
+    ['shallow', 'git clone -q --depth 1 "file://$PWD" ../copy', '../copy'],
+    [
+      'partial',
+      'git config uploadpack.allowFilter true; git clone -q --filter=blob:none --sparse "file://$PWD" ../copy',
+      '../copy',
+    ],
+    ['oddly named', 'git clone -q . "../副本: 50%"', '../副本: 50%'],
+  ])('is made in a %s clone', async (_, script, path) => {
+    const repo = TestCheckout.make().commit({ a: 'first\n' }).commit({ a: '0\n', 'far/b': 'b\n' });
+    repo.sh(script);
+    const copy = repo.other(path);
+    const { changes } = await watch(copy);
+    copy.write({ a: '1\n' });
+    expect(await changes()).toEqual(['modified a +1 -1']);
+    expect(copy.sh('git fsck --no-dangling 2>&1')).toBe('');
+  });
+
+  test.skipIf(process.platform !== 'linux')('takes a name that is not UTF-8, and no pipe', async () => {
+    const repo = TestCheckout.make().commit({ a: '0\n' });
+    const { trees } = await watch(repo);
+    repo.sh("echo 1 > $'\\xb2\\xe2'; rm a; mkfifo a b");
+    await trees();
+    const { to } = await trees();
+    expect(repo.git('ls-tree', '--name-only', to)).toBe('"\\262\\342"');
+  });
+
   test('follows autocrlf', async () => {
     const repo = TestCheckout.make();
     repo.git('config', 'core.autocrlf', 'true');
