@@ -11,7 +11,7 @@ const common = { configFile: false, publicDir: false, logLevel: 'warn' };
 process.env.NODE_ENV = 'production';
 
 // CommonJS, because Node starts it faster than ESM and a sandboxed preload can be nothing else.
-function bundleForNode(name, entry) {
+function bundleForNode(name, entry, output = {}) {
   // The targets share dist/, so each clears only its own chunks.
   rmSync(join(dist, name), { recursive: true, force: true });
   return build({
@@ -30,6 +30,7 @@ function bundleForNode(name, entry) {
           format: 'cjs',
           entryFileNames: '[name].cjs',
           chunkFileNames: `${name}/[name].cjs`,
+          ...output,
         },
       },
     },
@@ -38,7 +39,8 @@ function bundleForNode(name, entry) {
 
 const targets = {
   async cli() {
-    await bundleForNode('cli', 'cli/main.ts');
+    // Each command compiles it anew, and half the text is quicker to read. Stack traces keep the functions' names.
+    await bundleForNode('cli', 'cli/main.ts', { minify: { compress: true, mangle: { toplevel: false } } });
     chmodSync(join(dist, 'cli.cjs'), 0o755);
   },
   headless: () => bundleForNode('headless', 'app/main/headless.ts'),

@@ -1,8 +1,7 @@
 import { spawn } from 'node:child_process';
 import { devNull } from 'node:os';
 import { parse } from 'node:path';
-import { pipeline, Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
+import { pipeline, type Readable } from 'node:stream';
 import { ExecutorError, errnoOf, messageOf } from '../../contract/errors.ts';
 import { say } from '../../contract/say.ts';
 import type { Env } from '../../shared/paths.ts';
@@ -74,8 +73,10 @@ export class Git {
     }
   }
 
-  bytes(args: string[], input?: GitInput): Promise<Buffer> {
-    return buffer(this.stream(args, input));
+  async bytes(args: string[], input?: GitInput): Promise<Buffer> {
+    const end = await this.#run(args, input);
+    if (end.code !== 0) throw this.failure(end);
+    return end.stdout;
   }
 
   /** Less its last line break. */
@@ -85,9 +86,8 @@ export class Git {
 
   /** For a command whose exit code is an answer. `stdout` is as `text` gives it. */
   async attempt(args: string[], input?: GitInput): Promise<GitEnd & { stdout: string }> {
-    const { stdout, ended } = this.#start(args, input);
-    const [output, end] = await Promise.all([buffer(stdout), ended]);
-    return { ...end, stdout: output.toString().replace(/\n$/, '') };
+    const end = await this.#run(args, input);
+    return { ...end, stdout: end.stdout.toString().replace(/\n$/, '') };
   }
 
   /** For a command that exits 1 to say "none", such as `rev-parse -q --verify`. */
@@ -100,6 +100,13 @@ export class Git {
   failure({ code, stderr }: GitEnd): ExecutorError {
     const cause = stderr.trim() || (code === null ? say('git-killed') : `exit ${code}`);
     return new ExecutorError('git', say('git-failed', { folder: this.#setup.cwd, cause }));
+  }
+
+  async #run(args: string[], input?: GitInput): Promise<GitEnd & { stdout: Buffer }> {
+    const { stdout, ended } = this.#start(args, input);
+    const chunks: Buffer[] = [];
+    stdout.on('data', (chunk: Buffer) => chunks.push(chunk));
+    return { ...(await ended), stdout: Buffer.concat(chunks) };
   }
 
   #start(args: string[], input: GitInput = ''): { stdout: Readable; ended: Promise<GitEnd>; kill(): void } {
@@ -136,7 +143,9 @@ export class Git {
     });
     const ended = new Promise<GitEnd>((resolve, reject) => {
       // A git that exits early reports its own error, but one that fed it has nobody else to tell.
-      pipeline(Readable.from(input), child.stdin, (error) => error instanceof ExecutorError && reject(error));
+      const onInputEnd = (error: unknown): unknown => error instanceof ExecutorError && reject(error);
+      if (typeof input === 'string' || Buffer.isBuffer(input)) child.stdin.on('error', onInputEnd).end(input);
+      else pipeline(input, child.stdin, onInputEnd);
       child.once('close', (code) => (signal?.aborted ? reject(signal.reason) : resolve({ code, stderr })));
       child.once('error', (error) =>
         reject(

@@ -88,6 +88,7 @@ export async function forkOf(
   bases: string[],
 ): Promise<string | null> {
   const tips = await tipsOf(repository, bases);
+  if (head && tips.includes(head)) return head;
   return head && tips.length > 0 ? repository.git.lookUp(['merge-base', head, ...tips]) : null;
 }
 

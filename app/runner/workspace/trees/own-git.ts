@@ -9,7 +9,11 @@ import type { SideFolder, SidePlace } from './side-folder.ts';
 // What a checkout's own git folder says. The agent may have written it, so it can add to a verdict's faults
 // and to a tree's files, but never take from them.
 
-export function readHead(git: Git): Promise<[commit: string | null, branch: string | null]> {
+export async function readHead(git: Git): Promise<[commit: string | null, branch: string | null]> {
+  const { stdout } = await git.attempt(['rev-parse', 'HEAD^{commit}', '--symbolic-full-name', 'HEAD', '--']);
+  const [, commit, branch = null] = /^([0-9a-f]+)\n(?:HEAD|(refs\/.+))\n--$/.exec(stdout) ?? [];
+  if (commit) return [commit, branch];
+  // A branch with no commit yet, or a fault, which these tell apart.
   return Promise.all([
     git.lookUp(['rev-parse', '-q', '--verify', 'HEAD^{commit}']),
     git.lookUp(['symbolic-ref', '-q', 'HEAD']),
