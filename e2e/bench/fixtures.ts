@@ -1,8 +1,8 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFile } from '../support/files.ts';
-import type { World, WorldOptions } from '../support/world.ts';
-import { benchWorld } from './measure.ts';
+import type { World } from '../support/world.ts';
+import { benchWorld, runProcess } from './measure.ts';
 
 const MB = 2 ** 20;
 
@@ -81,14 +81,29 @@ function growLog(world: World, id: string, megabytes: number): void {
 
 const pathOf = (n: number): string => `lib/part-${n % 250}/file-${n}.ts`;
 
-function growWorktree(world: World, files: number): void {
-  for (let n = 0; n < files; n++) world.write(pathOf(n), `export const value = ${n % 100};\n`);
-  world.git(['add', '-A']);
-  world.git(['-c', 'gc.auto=0', 'commit', '-q', '-m', 'Grow']);
+/** Adds the files in one commit to a checkout's branch, then commits that each change one, with a tag in every 20. */
+export function growRepository(world: World, { files, commits }, checkout = world.repo): void {
+  const branch = world.git(['symbolic-ref', 'HEAD'], checkout).trim();
+  const commit = `commit ${branch}\ncommitter Test <test@example.invalid> now\ndata 5\nGrow\n`;
+  const file = (n: number, value: number): string =>
+    `M 644 inline ${pathOf(n)}\ndata <<END\nexport const value = ${value};\nEND\n`;
+  const tag = (n: number): string => (n % 20 === 0 ? `reset refs/tags/v${n}\nfrom ${branch}\n` : '');
+  const input = [
+    `${commit}from ${branch}^0\n`,
+    ...Array.from({ length: files }, (_, n) => file(n, n % 100)),
+    ...Array.from({ length: commits }, (_, n) => commit + file(n % files, -n) + tag(n)),
+  ].join('');
+  runProcess(['git', 'fast-import', '--quiet', '--date-format=now'], {
+    cwd: checkout,
+    env: world.env,
+    input,
+  });
+  world.git(['reset', '-q', '--hard'], checkout);
 }
 
-export function changeFiles(world: World, files: number, mark = ''): void {
-  for (let n = 0; n < files; n++) world.write(pathOf(n), `export const changed${mark} = ${n};\n`);
+export function changeFiles(world: World, files: number, mark = '', checkout = world.worktree): void {
+  for (let n = 0; n < files; n++)
+    world.write(join(checkout, pathOf(n)), `export const changed${mark} = ${n};\n`);
 }
 
 export async function worldWithHistory(
@@ -104,19 +119,5 @@ export async function worldWithHistory(
   // A host that had written this log would have kept its checkpoint up to date.
   await world.json(['status', id]);
   await world.json(['quit']);
-  return { world, id };
-}
-
-/** 5,000 files with 100 changed, times `scale`. */
-export async function largeWorktree(
-  scale: number,
-  options?: WorldOptions,
-): Promise<{ world: World; id: string }> {
-  const world = await benchWorld(options);
-  growWorktree(world, 5000 * scale);
-  const id = await world.newSession();
-  const task = world.write('../T.md', '---\nscope: ["lib/**"]\nchecks: ["true"]\n---\nChange the library.');
-  await world.json(['send', id, 'go', '--task', task, '--wait']);
-  changeFiles(world, 100 * scale);
   return { world, id };
 }

@@ -1,7 +1,9 @@
 import { cpus, loadavg, totalmem } from 'node:os';
+import { claude } from './claude.ts';
 import { commands, packaged } from './commands.ts';
 import { desktop } from './desktop.ts';
-import { growth } from './growth.ts';
+import { longLog, longMessage, manySessions } from './growth/sessions.ts';
+import { largeDiff, largeRepository, longOutput, manyTasks } from './growth/tasks.ts';
 import { history } from './history.ts';
 import { latency } from './latency.ts';
 import { closeWorlds, type Group, skips } from './measure.ts';
@@ -13,8 +15,28 @@ import { tasks } from './tasks.ts';
 import { trees } from './trees.ts';
 
 /** What runs when no group is named. */
-const GOALS = { tasks, sandbox, commands, packaged, latency, trees, history, streaming, desktop, panel };
-const GROWTH = { growth };
+const GOALS = {
+  claude,
+  tasks,
+  sandbox,
+  commands,
+  packaged,
+  latency,
+  trees,
+  history,
+  streaming,
+  desktop,
+  panel,
+};
+const GROWTH = {
+  'many-tasks': manyTasks,
+  'large-repository': largeRepository,
+  'large-diff': largeDiff,
+  'long-output': longOutput,
+  'many-sessions': manySessions,
+  'long-log': longLog,
+  'long-message': longMessage,
+};
 const GROUPS: Record<string, Group> = { ...GOALS, ...GROWTH };
 const SETS = { goals: Object.keys(GOALS), growth: Object.keys(GROWTH) };
 

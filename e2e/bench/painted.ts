@@ -32,7 +32,7 @@ export async function clickToPainted(panel: Page, target: string, shown: string)
 
 /** The p95 time between frames while the list moves 120 pixels a frame. */
 export async function scrollFrames(panel: Page, name: string, direction: number): Promise<number> {
-  const gaps = await panel.getByRole('group', { name }).evaluate(async (list, direction) => {
+  const gaps = await panel.getByRole('group', { name, exact: true }).evaluate(async (list, direction) => {
     const times = [];
     while (times.length < 240) {
       list.scrollBy(0, 120 * direction);
