@@ -1,4 +1,4 @@
-import { type ReactNode, useRef } from 'react';
+import { type ReactNode, type RefObject, useRef } from 'react';
 import type { Message } from '../../contract/message.ts';
 import { factLine } from '../i18n/format.ts';
 import { baseName, type SessionName, titleOf } from '../state/sessions.ts';
@@ -21,6 +21,7 @@ interface CardProps {
   /** The card is about the whole task, so the task's title comes first. */
   isOfTask?: boolean;
   since: string | null;
+  ref?: RefObject<HTMLElement | null>;
   children(settled: boolean): ReactNode;
 }
 
@@ -44,9 +45,11 @@ export function Card({
   tone,
   isOfTask,
   since,
+  ref,
   children,
 }: CardProps): ReactNode {
-  const element = useRef<HTMLElement>(null);
+  const own = useRef<HTMLElement>(null);
+  const element = ref ?? own;
   const settled = useSettled(element);
   const repo = baseName(session.repo);
   const link = (className: string, text: string): ReactNode => (

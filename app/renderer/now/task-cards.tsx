@@ -1,8 +1,9 @@
-import { type ReactNode, useEffect } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { placeOf } from '../../contract/place.ts';
 import type { SessionSnapshot } from '../../contract/sessions.ts';
 import type { TaskDetail } from '../../contract/tasks.ts';
 import { LineCounts } from '../diff/file-name.tsx';
+import { useNear } from '../diff/use-near.ts';
 import { factLine } from '../i18n/format.ts';
 import { t, word } from '../i18n/translate.ts';
 import { openSession } from '../state/store.ts';
@@ -61,7 +62,10 @@ function Evidence({
 /** A task that is ready to land, is landing, or has failed. */
 export function TaskCard({ session }: { session: SessionSnapshot }): ReactNode {
   const { id, taskDetail: task, verify } = session;
-  useRecheck(session, task?.state === 'ready' ? 'always' : 'once');
+  const card = useRef<HTMLElement>(null);
+  // There may be 200 of them, and each look runs git.
+  const { isNear } = useNear(card);
+  useRecheck(session, task?.state === 'ready' && isNear ? 'always' : 'once');
   if (!task) return null;
   const look =
     task.state === 'failed'
@@ -70,7 +74,7 @@ export function TaskCard({ session }: { session: SessionSnapshot }): ReactNode {
         ? ({ icon: 'merge', tone: 'good', title: t('task.readyFor', { base: task.base }) } as const)
         : ({ icon: 'warning', title: t('outcome.changed') } as const);
   return (
-    <Card cardId={id} session={session} isOfTask since={task.since} {...look}>
+    <Card ref={card} cardId={id} session={session} isOfTask since={task.since} {...look}>
       {(settled) => (
         <>
           {task.state === 'failed' && <Failure failure={task.failure} />}

@@ -7,6 +7,8 @@ import { rechecked } from './verify.ts';
 
 const MIN_INTERVAL_MS = 300;
 const RECHECK_INTERVAL_MS = 2000;
+/** With many verdicts or a large repository, looking takes at most a fifth of the time. */
+const REST_PER_LOOK = 4;
 
 /** What a person must see at once. */
 function urgentState(session: Session | undefined): string {
@@ -41,8 +43,12 @@ export const watch: Handler<'watch'> = async (context, { scope }, caller) => {
   const recheck = async (id: string): Promise<unknown> =>
     trySnapshot(context, id)?.verify && rechecked(context, id).catch(() => {});
   const keepRechecking = async (): Promise<void> => {
-    while (await delay(RECHECK_INTERVAL_MS, true, { signal: ended }).catch(() => false))
-      for (const id of [...verified]) await recheck(id);
+    let restMs = RECHECK_INTERVAL_MS;
+    while (await delay(restMs, true, { signal: ended }).catch(() => false)) {
+      const began = performance.now();
+      for (const id of [...verified]) if (!ended.aborted) await recheck(id);
+      restMs = Math.max(RECHECK_INTERVAL_MS, REST_PER_LOOK * (performance.now() - began));
+    }
   };
   let wakeUp = deferred();
 
