@@ -8,6 +8,7 @@ import { isClosed } from '../journal/task-record.ts';
 import { releaserOfTrees } from '../sessions/work.ts';
 import { bytesIn, removeFolder } from '../store/folders.ts';
 import { RunFolder } from '../store/run-folder.ts';
+import { forgetGoneWorktrees } from '../workspace/trees/leftovers.ts';
 import type { ApiContext, Handler } from './context.ts';
 import { holdsOpenWork, lastActive } from './list.ts';
 
@@ -45,9 +46,16 @@ function forget(context: ApiContext, entry: SessionEntry, envOf: () => Promise<E
   });
 }
 
+/** Once, after any number of `forget`. A crash before it leaves entries with no files, which can be removed again. */
+function finishForgetting({ dataDir, registry }: ApiContext): void {
+  forgetGoneWorktrees(dataDir);
+  registry.saveRemovals();
+}
+
 export const remove: Handler<'remove'> = async (context, { id }, caller) => {
   const entry = context.registry.get(id);
   await forget(context, entry, () => context.envs.of(caller, id));
+  finishForgetting(context);
   return { id, sessionId: entry.sessionId, removed: true, cwd: entry.cwd, wasTask: entry.task !== undefined };
 };
 
@@ -77,6 +85,7 @@ export const prune: Handler<'prune'> = async (
       warnings.push(say('not-pruned', { id, cause: saidOf(error) }));
     }
   }
+  if (remove) finishForgetting(context);
   const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
   return { sessions, bytes, totalBytes, removed: remove, warnings };
 };

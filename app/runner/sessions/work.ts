@@ -20,7 +20,7 @@ import {
 } from '../workspace/trees/baseline.ts';
 import { changedEntries, compareTrees } from '../workspace/trees/compare.ts';
 import { adoptUsersIgnores, noteAgentComes, noteAgentLeft } from '../workspace/trees/later-ignores.ts';
-import { forgetGoneWorktrees, Leftovers } from '../workspace/trees/leftovers.ts';
+import { Leftovers } from '../workspace/trees/leftovers.ts';
 import { readable } from '../workspace/trees/raw-paths.ts';
 import { repositoryOf, Tracker } from '../workspace/trees/tracker.ts';
 import type { Runtime } from './runtime.ts';
@@ -54,10 +54,7 @@ export function releaserOfTrees(
   const repository = common
     ? new Repository(common, env)
     : repositoryOf(new RunFolder(dataDir, id).file(TREES), env);
-  return async () => {
-    await repository?.release(id);
-    forgetGoneWorktrees(dataDir);
-  };
+  return async () => repository?.release(id);
 }
 
 /** A session's changes to its worktree, as trees in the user's repository. */

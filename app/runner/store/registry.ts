@@ -25,6 +25,7 @@ export class Registry {
   #file: RegistryFile = { sessions: {} };
   #stamp = 'none';
   readonly #checked = new Map<string, SessionEntry | null>();
+  readonly #removed = new Set<string>();
 
   /** `upgrade` gives an entry of any release its present form. */
   constructor(dataDir: string, upgrade: (entry: unknown) => unknown) {
@@ -66,21 +67,29 @@ export class Registry {
   }
 
   put(entry: SessionEntry): void {
-    this.#change(entry.id, entry);
-  }
-
-  remove(id: string): void {
-    this.#change(id, undefined);
-  }
-
-  #change(id: string, entry: SessionEntry | undefined): void {
     this.#refresh();
-    const file = { ...this.#file, sessions: { ...this.#file.sessions, [id]: entry } };
-    if (!entry) delete file.sessions[id];
+    this.#write({ ...this.#file, sessions: { ...this.#file.sessions, [entry.id]: entry } });
+    this.#checked.delete(entry.id);
+  }
+
+  /** It is gone at once, and from the file with `saveRemovals`, so that a thousand of them cost one write. */
+  remove(id: string): void {
+    this.#refresh();
+    this.#removed.add(id);
+    delete this.#file.sessions[id];
+    this.#checked.delete(id);
+  }
+
+  saveRemovals(): void {
+    this.#refresh();
+    if (this.#removed.size > 0) this.#write(this.#file);
+  }
+
+  #write(file: RegistryFile): void {
     writeJson(this.#path, file, { durable: true });
     this.#file = file;
     this.#stamp = this.#currentStamp();
-    this.#checked.delete(id);
+    this.#removed.clear();
   }
 
   #entry(id: string): SessionEntry | null {
@@ -106,6 +115,7 @@ export class Registry {
     if (!file) {
       throw new ExecutorError('storage', say('registry-damaged', { path: this.#path }));
     }
+    for (const id of this.#removed) delete file.sessions[id];
     this.#file = file;
     this.#stamp = stamp;
     this.#checked.clear();
