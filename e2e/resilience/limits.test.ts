@@ -1,10 +1,11 @@
 import { once } from 'node:events';
-import { truncateSync } from 'node:fs';
+import { statSync, truncateSync } from 'node:fs';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callHost, connectToHost } from '../../app/shared/host-client.ts';
 import { testWorld } from '../support/vitest.ts';
+import { taskText } from '../tasks/support.ts';
 
 const MIB = 2 ** 20;
 
@@ -96,5 +97,61 @@ test('a command: over 100 KB it is not parsed, and goes whole to a person', asyn
   const { code, json } = await world.run(['send', id, 'go', '--wait', '--json']);
   expect([code, json.stage, json.input.command]).toEqual([5, 'hard', command]);
   expect(world.zcode.records('review')).toEqual([]);
+  await expectStillServing();
+});
+
+test('open tasks: 200, and one that is discarded makes room', { timeout: 240_000 }, async () => {
+  const { world, expectStillServing } = await cappedWorld();
+  world.setConfig({ maxRunning: 1 });
+  world.zcode.steps({ hold: 'working' });
+  const run = async (n) => {
+    const params = { callId: `c_${n}`, cwd: world.repo, task: { text: taskText() } };
+    return callHost(await connectToHost(world.dataDir), 'run', params, { env: world.env });
+  };
+  const tasks = [];
+  for (let n = 0; n < 200; n++) tasks.push(await run(n));
+
+  expect(await world.run(['run', '-'], { input: taskText() })).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/200.*discard/is),
+  });
+  const { sessions } = await world.json(['list', '--open']);
+  expect(sessions.map(({ id }) => id)).toEqual(tasks.map(({ id }) => id));
+  await world.json(['discard', tasks.at(-1).id]);
+  await world.json(['run', '-'], { input: taskText() });
+  await expectStillServing();
+});
+
+test("a check's output: its first and last 5 MiB", async () => {
+  const { world, expectStillServing } = await cappedWorld();
+  world.zcode.steps({ write: 'src/a.txt', content: '42' });
+  const checks = [`echo first; head -c ${100 * MIB} /dev/zero | tr '\\0' x; echo last`];
+
+  const { verify } = await world.json(['run', '-', '--wait'], { input: taskText('Go', { checks }) });
+  const kept = world.read(verify.checks[0].output.path);
+  expect([kept.slice(0, 7), kept.slice(-6), Math.round(kept.length / MIB)]).toEqual([
+    'first\nx',
+    'xlast\n',
+    10,
+  ]);
+  await expectStillServing();
+});
+
+test('a tree: 20,000 new files and 500 MiB, with the files left in place', { timeout: 240_000 }, async () => {
+  const { world, expectStillServing } = await cappedWorld();
+  world.zcode.steps({ hold: 'working' });
+  const { id, cwd } = await world.json(['run', '-', '--rounds', '1'], { input: taskText() });
+  await world.zcode.held('working');
+  for (let n = 0; n <= 20_000; n++) world.write(join(cwd, `src/deps/${n}`), '');
+  const large = world.write(join(cwd, 'src/data/large.bin'), '');
+  truncateSync(large, 4096 * MIB);
+  world.zcode.release('working');
+
+  const { code, json } = await world.run(['follow', id, '--json']);
+  expect([code, json.verify.findings]).toMatchObject([
+    4,
+    [{ problem: 'too-large', subjects: ['src/data/', 'src/deps/'] }],
+  ]);
+  expect([statSync(large).size, world.read(join(cwd, 'src/deps/20000'))]).toEqual([4096 * MIB, '']);
   await expectStillServing();
 });
