@@ -19,6 +19,7 @@ function timeRun(at, check?: string): Promise<number> {
 }
 
 async function timeMany({ world, ids, scale }): Promise<number> {
+  await world.json(['list']);
   nextEdit(world);
   return timeOf(async () => {
     for (let n = 0; n < 20 * scale; n++) {
