@@ -6,7 +6,7 @@ import { PROJECT_ROOT, readTree, writeFile } from '../support/files.ts';
 import { testWorld } from '../support/vitest.ts';
 import { openClaude } from './claude.ts';
 import { FILES, oneTask, taskFor, threeTasks } from './counts.ts';
-import { PLUGIN, Reader, SKILL } from './reader.ts';
+import { PLUGIN, Reader, SKILL, TASK_ID } from './reader.ts';
 
 const LONG = { timeout: 240_000 };
 
@@ -137,6 +137,29 @@ describe.skipIf(!executable || process.platform === 'win32')('the real Claude Co
     expect(prompted).toEqual(['Skill', 'AskUserQuestion', 'approve', 'land', 'doctor']);
     expect(world.git(['show', 'main:src/notes.txt'])).toBe('A new file');
     expect(world.read(join(world.home, 'approved.txt'))).toBe('outside the worktree');
+  });
+
+  test('queues a plan and picks it up by the commands of the off-peak page', LONG, async () => {
+    const world = await testWorld({ files: FILES, offpeak: { ready: 'at-once' } });
+    const turn = (name) => ({ match: `Make ${name}`, steps: [{ write: `src/${name}.txt`, content: '42' }] });
+    world.zcode.script({ turns: [turn('a'), turn('b')] });
+    const page = (await Reader.load(await testClaude(executable, world), world)).at('references/off-peak.md');
+    const queue = async (command) => (await page.run(command)).match(TASK_ID)?.[0] ?? '';
+
+    const first = await queue(page.command('Queue a plan', taskFor('a')));
+    const follower = page.command('Queue a plan', {
+      ...taskFor('b'),
+      test: 'sh check.sh a && sh check.sh b',
+    });
+    const second = await queue(follower.replace('--offpeak', `--offpeak --after ${first}`));
+    await world.json(['follow', second]);
+
+    const summary = await page.run(page.command('Pick it up'));
+    expect(summary).toMatch(
+      new RegExp(`Ready to land, in this order:\\n +${first}.*off-peak\\n +${second}.*off-peak`),
+    );
+    await page.run(`zcode-executor land ${first} && zcode-executor land ${second}`);
+    expect(world.git(['log', '--format=%s', 'main'])).toBe('Make b 42\nMake a 42\nStart\n');
   });
 
   test('merges by the commands of the manual route', LONG, async () => {

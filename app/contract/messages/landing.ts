@@ -12,10 +12,12 @@ export const LANDING = {
   'base-in-use': {
     en: '{checkout} is in the middle of a `git {operation}` on {branch}. Finish or abort it, and land again.',
     zh: '{checkout} 正在 {branch} 上执行 `git {operation}`。请先完成或中止它，再重新合入。',
+    cli: 'If you act for the user, ask them first.',
   },
   'work-in-the-way': {
     en: 'Uncommitted changes in {checkout} are in the way: {files}. Commit or stash them, and land again.',
     zh: '{checkout} 中未提交的改动挡住了合入：{files}。请先提交或贮藏这些改动，再重新合入。',
+    cli: 'If you act for the user, ask them first.',
   },
   'base-not-moved': {
     en: 'Git would not move {branch}, so nothing landed. {cause}',

@@ -56,6 +56,7 @@ export const TASKS = {
   'uncommitted-in-scope': {
     en: "Your checkout has uncommitted changes in the task's scope: {files}. The agent does not see them, and the task cannot land over them. Commit or stash them.",
     zh: '你的工作区在任务范围内有未提交的改动：{files}。智能体看不到它们，任务也无法覆盖它们合入。请先提交或贮藏。',
+    cli: 'If you act for the user, ask them first.',
   },
   'too-many-tasks': {
     en: '{limit} tasks are open already. Land or discard some.',
