@@ -5,7 +5,7 @@ import type { SessionEntry } from '../../contract/sessions.ts';
 import type { PruneReport } from '../../contract/tasks.ts';
 import { type Env, ownDirsOf } from '../../shared/paths.ts';
 import { isClosed } from '../journal/task-record.ts';
-import { releaserOfTrees } from '../sessions/work.ts';
+import { releaserOfTrees } from '../sessions/kept-trees.ts';
 import { bytesIn, removeFolder } from '../store/folders.ts';
 import { RunFolder } from '../store/run-folder.ts';
 import { forgetGoneWorktrees } from '../workspace/trees/leftovers.ts';

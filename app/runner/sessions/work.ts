@@ -3,10 +3,10 @@ import { basename, dirname, join, relative, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import type { Baseline, Snapshot, TreeBaseline, Work } from '../../contract/trees.ts';
-import { findCheckout, gitFoldersOf } from '../../shared/git-folder.ts';
+import { findCheckout } from '../../shared/git-folder.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { Journal } from '../journal/journal.ts';
-import { RunFolder } from '../store/run-folder.ts';
+import type { RunFolder } from '../store/run-folder.ts';
 import { Repository } from '../workspace/repository.ts';
 import { fromSubfolder, fromTopLevel } from '../workspace/subfolder.ts';
 import { isBranchMerged, isMergedInto } from '../workspace/trees/base.ts';
@@ -22,11 +22,9 @@ import { changedEntries, compareTrees } from '../workspace/trees/compare.ts';
 import { adoptUsersIgnores, noteAgentComes, noteAgentLeft } from '../workspace/trees/later-ignores.ts';
 import { Leftovers } from '../workspace/trees/leftovers.ts';
 import { readable } from '../workspace/trees/raw-paths.ts';
-import { repositoryOf, Tracker } from '../workspace/trees/tracker.ts';
+import { Tracker } from '../workspace/trees/tracker.ts';
+import { TREES } from './kept-trees.ts';
 import type { Runtime } from './runtime.ts';
-
-/** In a session's run folder. */
-export const TREES = 'trees';
 
 interface WorkPort extends Pick<Runtime, 'dataDir' | 'sandbox'> {
   entry(): SessionEntry;
@@ -41,20 +39,6 @@ export interface Look {
   tracker: Tracker;
   /** The session's first. */
   baseline: TreeBaseline;
-}
-
-/** Call it before a session's run folder is deleted. What it returns takes its refs out of the user's repository. */
-export function releaserOfTrees(
-  dataDir: string,
-  { id, task, repoRoot }: SessionEntry,
-  env: Env,
-): () => Promise<void> {
-  // A task has refs before it has a worktree.
-  const common = task && repoRoot ? gitFoldersOf(repoRoot)?.common : undefined;
-  const repository = common
-    ? new Repository(common, env)
-    : repositoryOf(new RunFolder(dataDir, id).file(TREES), env);
-  return async () => repository?.release(id);
 }
 
 /** A session's changes to its worktree, as trees in the user's repository. */

@@ -9,11 +9,11 @@ import { type DiffListing, sizeOf, type TextPage } from '../../contract/verdict.
 import type { Env } from '../../shared/paths.ts';
 import type { Secrets } from '../base/secrets.ts';
 import { isMerged } from '../journal/standing.ts';
+import { TREES } from '../sessions/kept-trees.ts';
 import { requireWorktree } from '../sessions/prepare.ts';
 import type { Runtime } from '../sessions/runtime.ts';
 import type { Session } from '../sessions/session.ts';
 import { repoOf } from '../sessions/snapshot.ts';
-import { TREES } from '../sessions/work.ts';
 import { Repository } from '../workspace/repository.ts';
 import { fromTopLevel } from '../workspace/subfolder.ts';
 import { compareTrees, streamPatch } from '../workspace/trees/compare.ts';
