@@ -9,11 +9,13 @@ const LAST_OUTPUT_MS = 1000;
 
 // A guard in the process group waits on a pipe from us, so the group ends even if we are killed outright.
 // Node gives a child a socket, which Linux cannot open as /dev/stderr, so the output goes through a real pipe. Its
-// reader has a group of its own, to pass on the last words once the others have been killed.
+// reader has a group of its own, to pass on the last words once the others have been killed. The program starts
+// only when the reader has left the group, since a quick one could end first.
 const GUARDED = `
+exec > >(exec 2>/dev/null 3<&-; set -m; command -p cat <&0 &)
+wait "$!" 2>/dev/null
 (trap '' TERM; read _ <&3; kill -TERM 0; sleep 1; kill -KILL 0) >/dev/null 2>&1 &
-exec 3<&-
-exec "$@" > >(exec 2>/dev/null; set -m; command -p cat <&0 &) 2>&1`;
+exec "$@" 2>&1 3<&-`;
 
 export interface Run {
   cwd: string;
