@@ -6,6 +6,7 @@ import { CLAUDE_CODE, ensureClaudeCode } from './lib/claude-code.mjs';
 import { ensureDependencies } from './lib/dependencies.mjs';
 import { whyNoDesktop } from './lib/desktop-needs.mjs';
 import { ensureElectron } from './lib/electron.mjs';
+import { missingGitTools } from './lib/git-needs.mjs';
 import { mustRun, run } from './lib/run.mjs';
 import { whyNoSandbox } from './lib/sandbox-needs.mjs';
 
@@ -63,6 +64,12 @@ const problem = whyNoDesktop();
 if (problem) announceSkip('DESKTOP', problem, 'npm run setup:desktop');
 const unconfinable = process.platform !== 'win32' && whyNoSandbox();
 if (unconfinable) announceSkip('SANDBOX', unconfinable, 'see docs/sandbox.md');
+if (missingGitTools.length > 0)
+  announceSkip(
+    'GIT FILTER AND SIGNING',
+    `these programs are missing: ${missingGitTools.join(', ')}`,
+    'npm run setup:desktop',
+  );
 if (!claudeCode)
   announceSkip(
     'CLAUDE CODE',

@@ -108,6 +108,8 @@ export type TaskDetail = TaskProgress & z.infer<typeof TaskSummary>;
 /** What `sessions.json` says of a task. Once it is closed, `list` need not read its log. */
 export const TaskEntry = z.object({
   callId: z.string(),
+  /** The checkout that it was started in, which may be a linked worktree of `repoRoot`. */
+  checkout: z.string(),
   closed: z
     .discriminatedUnion('state', [
       TaskSummary.extend({ state: z.literal('landed'), ...Landing.shape }),

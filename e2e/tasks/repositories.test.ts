@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, realpathSync, renameSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { skipsWithout } from '../../scripts/lib/git-needs.mjs';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { PROJECT_ROOT } from '../support/files.ts';
 import type { World } from '../support/world.ts';
@@ -27,45 +28,56 @@ const inRepo = (world: World, path: string) => world.read(join(world.repo, path)
 describe('a repository with', () => {
   const confined = !skipsSandbox;
 
-  test('LFS: the agent and the checks see real files, and a new one lands with its content', async () => {
-    const world = await taskWorld({ confined }, { 'src/new.bin': 'new content' });
-    sh(
-      world,
-      'git lfs install; git lfs track "*.bin"; echo old content > src/old.bin; git add -A; git commit -qm LFS',
-    );
-    const { id, cwd } = await readyTask(
-      world,
-      taskText('Go', { checks: ['grep -qx "old content" src/old.bin', 'grep -q "new content" src/new.bin'] }),
-    );
-    expect(world.read(join(cwd, 'src/old.bin'))).toBe('old content\n');
-    commit(world, { 'README.md': 'Moved' });
-    await world.json(['land', id]);
-    expect([git(world, 'show', 'main:src/new.bin'), inRepo(world, 'src/new.bin')]).toEqual([
-      expect.stringContaining('oid sha256:'),
-      'new content',
-    ]);
-    expect([sh(world, 'git lfs fsck'), userState(world).status]).toEqual([expect.stringContaining('OK'), '']);
-  });
+  test.skipIf(skipsWithout('git-lfs'))(
+    'LFS: the agent and the checks see real files, and a new one lands with its content',
+    async () => {
+      const world = await taskWorld({ confined }, { 'src/new.bin': 'new content' });
+      sh(
+        world,
+        'git lfs install; git lfs track "*.bin"; echo old content > src/old.bin; git add -A; git commit -qm LFS',
+      );
+      const { id, cwd } = await readyTask(
+        world,
+        taskText('Go', {
+          checks: ['grep -qx "old content" src/old.bin', 'grep -q "new content" src/new.bin'],
+        }),
+      );
+      expect(world.read(join(cwd, 'src/old.bin'))).toBe('old content\n');
+      commit(world, { 'README.md': 'Moved' });
+      await world.json(['land', id]);
+      expect([git(world, 'show', 'main:src/new.bin'), inRepo(world, 'src/new.bin')]).toEqual([
+        expect.stringContaining('oid sha256:'),
+        'new content',
+      ]);
+      expect([sh(world, 'git lfs fsck'), userState(world).status]).toEqual([
+        expect.stringContaining('OK'),
+        '',
+      ]);
+    },
+  );
 
-  test('git-crypt: files are plain in the worktree and the checks, and encrypted in the commit', async () => {
-    const world = await taskWorld({ confined }, { 'src/b.secret': 'second secret\n' });
-    sh(
-      world,
-      'git-crypt init; echo "*.secret filter=git-crypt diff=git-crypt" > .gitattributes; echo first > src/a.secret; git add -A; git commit -qm Crypt',
-    );
-    const { id, verify } = await readyTask(
-      world,
-      taskText('Go', {
-        checks: ['grep -qx first src/a.secret', 'grep -q second src/b.secret', 'git diff --exit-code'],
-      }),
-    );
-    expect(verify.files.map(({ path }) => path)).toEqual(['src/b.secret']);
-    await world.json(['land', id]);
-    expect([
-      git(world, 'cat-file', 'blob', 'main:src/b.secret').slice(0, 9),
-      inRepo(world, 'src/b.secret'),
-    ]).toEqual(['\0GITCRYPT', 'second secret\n']);
-  });
+  test.skipIf(skipsWithout('git-crypt'))(
+    'git-crypt: files are plain in the worktree and the checks, and encrypted in the commit',
+    async () => {
+      const world = await taskWorld({ confined }, { 'src/b.secret': 'second secret\n' });
+      sh(
+        world,
+        'git-crypt init; echo "*.secret filter=git-crypt diff=git-crypt" > .gitattributes; echo first > src/a.secret; git add -A; git commit -qm Crypt',
+      );
+      const { id, verify } = await readyTask(
+        world,
+        taskText('Go', {
+          checks: ['grep -qx first src/a.secret', 'grep -q second src/b.secret', 'git diff --exit-code'],
+        }),
+      );
+      expect(verify.files.map(({ path }) => path)).toEqual(['src/b.secret']);
+      await world.json(['land', id]);
+      expect([
+        git(world, 'cat-file', 'blob', 'main:src/b.secret').slice(0, 9),
+        inRepo(world, 'src/b.secret'),
+      ]).toEqual(['\0GITCRYPT', 'second secret\n']);
+    },
+  );
 
   test('a submodule: it is filled, follows the base on rework, and a change inside it cannot land', async () => {
     const world = await taskWorld({ confined });
@@ -117,6 +129,21 @@ describe('a repository with', () => {
     ]);
   });
 
+  test('linked worktrees: a task from one belongs to the repository, and lands after it is deleted', async () => {
+    const world = await taskWorld({ confined });
+    const linked = join(world.home, 'feature');
+    git(world, 'worktree', 'add', '-q', '-b', 'feature', linked);
+    const { id, cwd, base } = await readyTask(world, taskText(), [], { cwd: linked });
+    const { sessions } = await world.json(['list', '--project', '.']);
+    expect([base, sessions]).toMatchObject(['feature', [{ id, repo: world.repo }]]);
+
+    git(world, 'worktree', 'remove', linked);
+    expect((await world.json(['verify', id])).ok).toBe(true);
+    rmSync(cwd, { recursive: true });
+    await world.json(['land', id]);
+    expect([subjects(world, 'feature'), subjects(world)]).toEqual([['Make it 42', 'Start'], ['Start']]);
+  });
+
   const modules = join(PROJECT_ROOT, 'node_modules');
   const NO_TODO = 'sh -c "! git diff --cached | grep ^+TODO"';
   test.each([
@@ -153,37 +180,40 @@ describe('a repository with', () => {
     },
   );
 
-  test('signing, spaces and Chinese in its paths, and a listed ignored file', async () => {
-    const world = await taskWorld(
-      {
-        confined,
-        dataDir: '数据 目录',
-        files: { '.gitignore': '.env\n', '.worktreeinclude': '.env\n', '.env': 'MODE=test' },
-      },
-      { 'src/新 文件.txt': '内容\n' },
-    );
-    sh(
-      world,
-      `ssh-keygen -q -t ed25519 -N '' -f ~/key; echo "test@example.invalid $(cat ~/key.pub)" > ~/signers
+  test.skipIf(skipsWithout('ssh-keygen'))(
+    'signing, spaces and Chinese in its paths, and a listed ignored file',
+    async () => {
+      const world = await taskWorld(
+        {
+          confined,
+          dataDir: '数据 目录',
+          files: { '.gitignore': '.env\n', '.worktreeinclude': '.env\n', '.env': 'MODE=test' },
+        },
+        { 'src/新 文件.txt': '内容\n' },
+      );
+      sh(
+        world,
+        `ssh-keygen -q -t ed25519 -N '' -f ~/key; echo "test@example.invalid $(cat ~/key.pub)" > ~/signers
       git config --global gpg.format ssh; git config --global commit.gpgsign true; git config --global user.signingkey ~/key
       git config gpg.ssh.allowedSignersFile ~/signers; git branch -m 主线`,
-    );
-    const cwd = join(world.home, '我的 项目');
-    renameSync(world.repo, cwd);
-    const task = await readyTask(
-      world,
-      taskText('# 加一个文件', { checks: ['grep -q MODE .env', 'cat "src/新 文件.txt"'] }),
-      [],
-      { cwd },
-    );
+      );
+      const cwd = join(world.home, '我的 项目');
+      renameSync(world.repo, cwd);
+      const task = await readyTask(
+        world,
+        taskText('# 加一个文件', { checks: ['grep -q MODE .env', 'cat "src/新 文件.txt"'] }),
+        [],
+        { cwd },
+      );
 
-    renameSync(join(world.home, 'key'), join(world.home, 'locked'));
-    const refused = await world.run(['land', task.id], { cwd });
-    expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('signed commit')]);
-    renameSync(join(world.home, 'locked'), join(world.home, 'key'));
-    expect((await world.json(['land', task.id], { cwd })).branch).toBe('主线');
-    expect(sh(world, 'git log -1 --format="%G? %s"; cat "src/新 文件.txt"; git status --short', cwd)).toBe(
-      'G 加一个文件\n内容\n',
-    );
-  });
+      renameSync(join(world.home, 'key'), join(world.home, 'locked'));
+      const refused = await world.run(['land', task.id], { cwd });
+      expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('signed commit')]);
+      renameSync(join(world.home, 'locked'), join(world.home, 'key'));
+      expect((await world.json(['land', task.id], { cwd })).branch).toBe('主线');
+      expect(sh(world, 'git log -1 --format="%G? %s"; cat "src/新 文件.txt"; git status --short', cwd)).toBe(
+        'G 加一个文件\n内容\n',
+      );
+    },
+  );
 });

@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
@@ -316,4 +316,24 @@ test('list tells the states apart, remove and prune leave unlanded work, and dis
   expect(git(world, 'for-each-ref', 'refs/zcode-executor')).not.toMatch(
     new RegExp(`${landed.id}|${discarded.id}`),
   );
+});
+
+test("another session may work in a task's worktree, and a new header's failing set-up starts no round", async () => {
+  const world = await taskWorld();
+  const { id, cwd } = await readyTask(world);
+  const guest = await world.newSession(cwd);
+  world.zcode.steps({ hold: 'guest' }, ...writes({ 'src/guest.txt': 'x' }));
+  await world.json(['send', guest, 'Go']);
+  await world.zcode.held('guest');
+  expect([(await world.run(['land', id])).code, (await world.run(['discard', id])).code]).toEqual([2, 2]);
+  world.zcode.release('guest');
+  await world.json(['follow', guest]);
+  expect((await world.run(['land', id])).stderr).toMatch(/out of date.*src\/guest.txt/);
+
+  rmSync(join(world.dataDir, 'runs', id, 'tasks'), { recursive: true });
+  expect((await world.run(['rework', id, 'More'])).stderr).toContain('--task');
+  const { json } = await world.run(['rework', id, '--task', '-', '--wait', '--json'], {
+    input: taskText('Go', { setup: ['false'] }),
+  });
+  expect([json.rounds, json.taskDetail.failure.cause]).toEqual([1, 'setup']);
 });

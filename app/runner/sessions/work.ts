@@ -25,6 +25,7 @@ import { readable } from '../workspace/trees/raw-paths.ts';
 import { Tracker } from '../workspace/trees/tracker.ts';
 import { TREES } from './kept-trees.ts';
 import type { Runtime } from './runtime.ts';
+import { originOf } from './task-origin.ts';
 
 interface WorkPort extends Pick<Runtime, 'dataDir' | 'sandbox'> {
   entry(): SessionEntry;
@@ -232,7 +233,7 @@ export class SessionWork {
       id,
       folder: this.#port.folder.file(TREES),
       topLevel,
-      origin: this.#port.task() ? project : undefined,
+      origin: this.#port.task() ? originOf(this.#port.entry()) : undefined,
       confinement: this.#port.sandbox.confinementFor(project, env),
     });
   }

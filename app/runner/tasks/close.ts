@@ -6,13 +6,13 @@ import { LANDING_FAILURES, type LandResult } from '../../contract/tasks.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { TaskRecord } from '../journal/task-record.ts';
 import type { Session } from '../sessions/session.ts';
+import { originOf } from '../sessions/task-origin.ts';
 import { removeFolder } from '../store/folders.ts';
 import { requireFreeBranchName } from '../workspace/base-branch.ts';
 import { openProject } from '../workspace/project.ts';
 import { requireAtRest, requireNoRival, requireOpen, stopWork, type TaskDesk } from './controls.ts';
 import { moveOn, taskOf } from './life.ts';
 import { openPredecessorOf, warningsOfLanding } from './predecessor.ts';
-import { checkoutOf } from './workshop.ts';
 
 function requireLandable(desk: TaskDesk, session: Session): TaskRecord {
   const { step } = taskOf(session);
@@ -42,7 +42,7 @@ export async function land(
       return { done: driver.runOf(session) };
     const task = requireLandable(desk, session);
     if (branch !== null && branch !== task.offered?.branch)
-      await requireFreeBranchName(await openProject(checkoutOf(session), env), branch);
+      await requireFreeBranchName(await openProject(originOf(session.entry), env), branch);
     // Without flags, it finishes what an interrupted `land` was asked to do.
     const asked = step.name === 'land' ? step : { message: task.commitMessage, newBranch: null };
     const message = params.message ?? asked.message;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { ExecutorError } from '../../contract/errors.ts';
 import { say } from '../../contract/say.ts';
 import type { Landing, TaskFailure } from '../../contract/tasks.ts';
@@ -34,8 +35,10 @@ export async function requireTip(project: Project, base: string): Promise<string
 }
 
 /** The worktree is about to be deleted, so it may hold nothing but the tree that passed. Returns that tree. */
-async function requireVerified({ id, task, look, project }: Workshop): Promise<string> {
+async function requireVerified({ id, task, look, project, worktree }: Workshop): Promise<string> {
   if (!task.judged?.ok) throw new ExecutorError('cannot-land', say('not-verified', { id }));
+  // Someone has deleted it, and the tree is safe in the repository.
+  if (!existsSync(worktree)) return task.judged.tree;
   const now = (await look()).work.snapshot;
   const changed = [
     ...(await pathsBetween(project.repository, snapshotOfTree(task.judged.tree, task.ancestor), now)),

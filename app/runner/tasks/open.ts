@@ -6,7 +6,7 @@ import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import type { SessionEntry } from '../../contract/sessions.ts';
 import type { TaskReceipt } from '../../contract/tasks.ts';
-import { findCheckout } from '../../shared/git-folder.ts';
+import { checkoutAt, findCheckout } from '../../shared/git-folder.ts';
 import { type Env, homeOf, isInside } from '../../shared/paths.ts';
 import { checkPayment } from '../funding/session-funding.ts';
 import type { TaskFacts } from '../journal/task-record.ts';
@@ -101,7 +101,8 @@ export async function run(desk: TaskDesk, params: Params<'run'>, env: Env): Prom
     env,
     access: await accessFor(env, config, choice),
   }));
-  desk.sandbox.confinementFor(project.topLevel, env);
+  const repoRoot = checkoutAt(project.topLevel)?.repoRoot ?? project.topLevel;
+  desk.sandbox.confinementFor(repoRoot, env);
   if (registry.all().entries.filter(({ task }) => task && !task.closed).length >= LIMITS.openTasks)
     throw new ExecutorError('limit', say('too-many-tasks', { limit: LIMITS.openTasks }));
   desk.stopping.throwIfAborted();
@@ -109,10 +110,10 @@ export async function run(desk: TaskDesk, params: Params<'run'>, env: Env): Prom
   const id = repeated?.id ?? registry.newId();
   const cwd = driver.places.worktreeFor(id, project.topLevel);
   const title = desk.secrets.scrub(params.title ?? titleOf(text));
-  const place = { cwd, isWorktree: true, repoRoot: project.topLevel, worktreeRoot: cwd };
+  const place = { cwd, isWorktree: true, repoRoot, worktreeRoot: cwd };
   registry.put({
     ...newEntry(id, place, model, { ...params, title }),
-    task: { callId: params.callId, closed: null },
+    task: { callId: params.callId, checkout: project.topLevel, closed: null },
   });
   const session = sessions.get(id);
   const facts: TaskFacts = {

@@ -4,10 +4,11 @@ import { say } from '../../contract/say.ts';
 import { findCheckout } from '../../shared/git-folder.ts';
 import { isClosed, type StepOf, type TaskRecord } from '../journal/task-record.ts';
 import type { Session } from '../sessions/session.ts';
+import { originOf } from '../sessions/task-origin.ts';
 import type { Project } from '../workspace/project.ts';
 import { requireTip } from './land-step.ts';
 import { failed, type Move, taskOf } from './life.ts';
-import { checkoutOf, failureOf, type Host, type Workshop } from './workshop.ts';
+import { failureOf, type Host, type Workshop } from './workshop.ts';
 
 // What `--after` means: a task starts from its predecessor's verified tree, and lands after it.
 
@@ -35,8 +36,8 @@ export function baseAfter(
     throw new ExecutorError('wrong-state', message);
   };
   if (step.name === 'discarded') refuse(say('task-was-discarded', { id }));
-  if (repositoryOf(checkoutOf(session)) !== repositoryOf(project.topLevel))
-    refuse(say('after-other-repository', { id, checkout: checkoutOf(session) }));
+  if (repositoryOf(originOf(session.entry)) !== repositoryOf(project.topLevel))
+    refuse(say('after-other-repository', { id, checkout: originOf(session.entry) }));
   return (asked ?? base) === base ? base : refuse(say('after-other-base', { id, base }));
 }
 

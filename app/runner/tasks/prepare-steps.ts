@@ -48,8 +48,8 @@ export async function setUp(shop: Workshop): Promise<Move> {
     runSetup(shop, bench, shop.outputFolder('setup')),
   );
   const reason = failure && say('setup-failed', { command: failure.command });
-  // After the first round, what broke it may be the agent's to mend, such as a conflict in a manifest.
-  if (reason && task.round > 0)
+  // What a merge has broken is the agent's to mend, such as a conflict in a manifest.
+  if (reason && task.briefing.conflicts)
     return { ...start, briefing: { ...task.briefing, failure: failureOf('setup', reason, [failure]) } };
   if (reason) return failed(task, failureOf('setup', reason, [failure]));
   if (task.round > 0) return start;

@@ -46,7 +46,7 @@ async function firstMove(
   shop: Workshop,
   callId: string,
   briefing: Briefing,
-  hasNewSetup: boolean,
+  hasNewHeader: boolean,
 ): Promise<Move> {
   const { task, project } = shop;
   // No agent has run, so it starts afresh, with whatever the user has committed to mend the set-up.
@@ -58,7 +58,7 @@ async function firstMove(
     openPredecessorOf(desk, task) === null &&
     (await planMerge(shop, task.step.name === 'failed' ? task.step.failure : null));
   if (merge) return { step: merge.step, briefing: { ...briefing, conflicts: merge.conflicts } };
-  return hasNewSetup ? { step: { name: 'set-up' } } : nextRound({ ...task, callId });
+  return hasNewHeader ? { step: { name: 'set-up' } } : nextRound({ ...task, callId });
 }
 
 function namedForAPerson(conflicts: Conflict[]): Message[] {
@@ -84,10 +84,9 @@ export async function rework(
 
   return desk.driver.command(session, async () => {
     const task = requireAtRest(desk, session);
-    const shop = await openWorkshop(desk, desk.driver.places, session, env, desk.stopping);
+    const shop = await openWorkshop(desk, desk.driver.places, session, env, desk.stopping, text);
     const briefing = briefingFor(task, note);
-    const hasNewSetup = text !== undefined && text.setup.join('\0') !== shop.text.setup.join('\0');
-    const first = await firstMove(desk, shop, callId, briefing, hasNewSetup);
+    const first = await firstMove(desk, shop, callId, briefing, text !== undefined);
     if (task.step.name === 'ready' && !note && !text && first.step.name !== 'merge')
       throw new ExecutorError('wrong-state', say('rework-needs-note', { id: shop.id }));
     void desk.driver.start(session, env, {

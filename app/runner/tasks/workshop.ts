@@ -11,6 +11,8 @@ import { TREES } from '../sessions/kept-trees.ts';
 import type { Runtime } from '../sessions/runtime.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { repoOf } from '../sessions/snapshot.ts';
+import { originOf } from '../sessions/task-origin.ts';
 import type { Look } from '../sessions/work.ts';
 import { loadConfig } from '../store/config.ts';
 import type { Trial } from '../verify/judge.ts';
@@ -48,28 +50,25 @@ export interface Workshop {
   signal: AbortSignal;
 }
 
-export function checkoutOf({ entry }: Session): string {
-  return entry.repoRoot ?? entry.cwd;
-}
-
 export async function openWorkshop(
   host: Host,
   places: Places,
   session: Session,
   env: Env,
   signal: AbortSignal,
+  text = storedTaskText(session, taskOf(session)),
 ): Promise<Workshop> {
   const { id, cwd: worktree } = session.entry;
   const { dataDir, sandbox, secrets } = host;
-  const origin = checkoutOf(session);
+  const origin = originOf(session.entry);
   const task = taskOf(session);
   const config = loadConfig(dataDir, homeOf(env));
-  const confinement = sandbox.confinementFor(origin, env);
+  const confinement = sandbox.confinementFor(repoOf(session.entry), env);
   const [project] = await Promise.all([openProject(origin, env), learnSecrets(host, session, env)]);
   return {
     id,
     task,
-    text: storedTaskText(session, task),
+    text,
     project,
     worktree,
     tracker: () =>

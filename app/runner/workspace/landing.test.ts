@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { skipsWithout } from '../../../scripts/lib/git-needs.mjs';
 import { createBranch, holdsCommit, moveBranch, requireFreeBranchName, tipOf } from './base-branch.ts';
 import { commitAsUser } from './commit.ts';
 import { mergeTrees } from './merge.ts';
@@ -108,15 +109,18 @@ test('a merge names each kind of conflict, and does not bring back a commit that
   expect(repo.git('show', `${tree}:image`, `${tree}:big`)).toBe('\x002oid 2');
 });
 
-test("the commit has the user's identity and signature, or is refused", async () => {
-  const { repo, from, to } = withWork();
-  const draft = { tree: `${to}^{tree}`, parent: from, message: '# 标题\n\nBody' };
-  repo.sh(`ssh-keygen -q -t ed25519 -N '' -f ../key; echo "test@example.com $(cat ../key.pub)" > ../signers
+test.skipIf(skipsWithout('ssh-keygen'))(
+  "the commit has the user's identity and signature, or is refused",
+  async () => {
+    const { repo, from, to } = withWork();
+    const draft = { tree: `${to}^{tree}`, parent: from, message: '# 标题\n\nBody' };
+    repo.sh(`ssh-keygen -q -t ed25519 -N '' -f ../key; echo "test@example.com $(cat ../key.pub)" > ../signers
     git config gpg.format ssh; git config commit.gpgsign true; git config user.signingkey ~/key
     git config gpg.ssh.allowedSignersFile ~/signers`);
-  const commit = await commitAsUser(await open(repo, { GIT_AUTHOR_NAME: 'Other' }), draft);
-  expect(repo.git('show', '-s', '--format=%G? %an %cn %B', commit)).toBe('G Other Test # 标题\n\nBody');
+    const commit = await commitAsUser(await open(repo, { GIT_AUTHOR_NAME: 'Other' }), draft);
+    expect(repo.git('show', '-s', '--format=%G? %an %cn %B', commit)).toBe('G Other Test # 标题\n\nBody');
 
-  repo.sh('rm ../key');
-  await expect(commitAsUser(await open(repo), draft)).rejects.toThrow('could not make the signed commit');
-});
+    repo.sh('rm ../key');
+    await expect(commitAsUser(await open(repo), draft)).rejects.toThrow('could not make the signed commit');
+  },
+);
