@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { gatedSession } from '../gate/gated-session.ts';
+import { limitPath } from '../package/installed.ts';
 import { readTree } from '../support/files.ts';
 import { listen } from '../support/listen.ts';
 import { SECRETS } from '../support/logins.ts';
@@ -124,6 +125,17 @@ describe.skipIf(skipsSandbox)('under the default settings', () => {
     expect(own.summary.gate).toMatchObject({ fast: 1, confined: 0 });
     expect(world.read(join(world.home, 'planted'))).toBeNull();
   });
+
+  test.runIf(process.platform === 'linux')(
+    'it starts when its programs are links in a temp folder',
+    async () => {
+      const { world, send } = await gatedSession({ confined: true, steps: [{ bash: 'cat README.md' }] });
+      limitPath(world, ['git', 'bash', 'cat', 'bwrap', 'socat']);
+
+      expect((await send('--wait')).json).toMatchObject({ outcome: 'done', sandbox: 'confined' });
+      expect(world.zcode.toolOutputs()).toEqual(['# Demo\n']);
+    },
+  );
 
   test.each(['cancel', 'crash'])('after a %s no command goes on, and no folder is left', async (how) => {
     const { world, id, send } = await gatedSession({ confined: true });

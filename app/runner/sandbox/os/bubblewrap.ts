@@ -2,6 +2,7 @@ import { existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { isInside } from '../../../shared/paths.ts';
 import type { Argv } from '../../base/confinement.ts';
 import { type Layout, type Rule, reachAt } from '../policy/layout.ts';
+import { realOf } from '../policy/links.ts';
 import type { Exits, System, Walls } from './system.ts';
 
 const EXITS = '/run/zcode-executor';
@@ -16,7 +17,7 @@ export interface LinuxPrograms {
 /** Commands may make sockets of their own, so the user's cannot be shut out by a filter: they are covered. */
 function socketsIn(rules: Rule[]): string[] {
   const bound = readFileSync('/proc/net/unix', 'utf8').match(/(?<=\d )\/.*$/gm) ?? [];
-  return [...new Set(bound)].filter((path) => {
+  return [...new Set(bound)].map(realOf).filter((path) => {
     try {
       return reachAt(rules, path) !== 'none' && lstatSync(path).isSocket();
     } catch {
@@ -112,6 +113,7 @@ export function bubblewrap(programs: LinuxPrograms): System {
   return {
     platform: 'linux',
     name: 'bubblewrap',
+    program: programs.bwrap,
     rest: 'none',
     bash: programs.bash,
     cat: programs.cat,

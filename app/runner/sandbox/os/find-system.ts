@@ -8,6 +8,7 @@ import { findCheckout } from '../../../shared/git-folder.ts';
 import type { Env } from '../../../shared/paths.ts';
 import type { Argv } from '../../base/confinement.ts';
 import { layOut } from '../policy/layout.ts';
+import { machineFiles } from '../policy/machine-files.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import { seatbelt } from './seatbelt.ts';
 import type { System } from './system.ts';
@@ -56,11 +57,11 @@ const started = new Set<string>();
 export function findSystem(env: Env, platform: NodeJS.Platform = process.platform): System {
   if (platform !== 'linux' && platform !== 'darwin') throw noSandbox(say('sandbox-unsupported'));
   const system = platform === 'linux' ? onLinux(env) : seatbelt;
+  if (started.has(system.program)) return system;
   // One that merely ran the program would leave this file readable.
-  const layout = layOut('read', { hide: [system.cat] });
+  const layout = layOut(system.rest, machineFiles(env, [], platform), { hide: [system.cat] });
   const trial: Argv = [system.bash, '-p', '-c', `! true 2>/dev/null <"$0" || exit ${TOO_LOOSE}`, system.cat];
   const [program, ...args] = system.wrap(trial, { kind: 'offline', layout });
-  if (started.has(program)) return system;
   const { status, stderr, error } = spawnSync(program, args, {
     env,
     encoding: 'utf8',
@@ -70,9 +71,12 @@ export function findSystem(env: Env, platform: NodeJS.Platform = process.platfor
   if (status !== 0) {
     const said = error?.message ?? stderr.trim();
     throw noSandbox(
-      say(platform === 'linux' ? 'sandbox-no-namespaces' : 'sandbox-nested', { said, program }),
+      say(platform === 'linux' ? 'sandbox-no-namespaces' : 'sandbox-nested', {
+        said,
+        program: system.program,
+      }),
     );
   }
-  started.add(program);
+  started.add(system.program);
   return system;
 }

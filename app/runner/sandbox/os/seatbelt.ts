@@ -83,6 +83,7 @@ export function profileOf(walls: Walls): string {
 export const seatbelt: System = {
   platform: 'darwin',
   name: 'Seatbelt',
+  program: SANDBOX_EXEC,
   rest: 'read',
   bash: '/bin/bash',
   cat: '/bin/cat',

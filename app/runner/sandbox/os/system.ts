@@ -23,6 +23,7 @@ export type Walls =
 export interface System {
   platform: 'linux' | 'darwin';
   name: string;
+  program: string;
   /** The reach where no rule applies. */
   rest: 'none' | 'read';
   bash: string;
