@@ -202,10 +202,13 @@ test('a hand edit or a later send puts the verdict out of date, and only what pa
   expect([broken.code, broken.json.taskState, broken.json.rounds]).toEqual([4, 'failed', 1]);
   expect((await world.run(['land', id])).code).toBe(2);
 
-  agentWrites(world, { 'src/a.txt': '42\n' });
+  agentWrites(world, { 'src/a.txt': '1\n' }, { 'src/a.txt': '42\n' });
   await world.json(['rework', id, 'Put it back', '--wait']);
-  expect(messagesTo(world, id)[2]).toMatch(/Put it back.*expected 42, got 0/s);
-  expect((await world.run(['diff', id, '--since-last'])).stdout).toContain('-0\n+42');
+  expect(messagesTo(world, id).slice(2)).toEqual([
+    expect.stringMatching(/Put it back.*expected 42, got 0/s),
+    expect.stringMatching(/Put it back.*expected 42, got 1/s),
+  ]);
+  expect((await world.run(['diff', id, '--since-last'])).stdout).toContain('-1\n+42');
   await world.json(['land', id]);
   expect(git(world, 'show', '--format=%s', '--name-only')).toBe('Make it 42\n\nsrc/a.txt\nsrc/hand.txt');
 });

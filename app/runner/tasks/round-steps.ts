@@ -1,6 +1,6 @@
 import { say } from '../../contract/say.ts';
 import type { Verdict } from '../../contract/verdict.ts';
-import type { StepOf } from '../journal/task-record.ts';
+import type { Briefing, StepOf, TaskRecord } from '../journal/task-record.ts';
 import type { Send } from '../sessions/admission.ts';
 import type { Session } from '../sessions/session.ts';
 import { newOutputFolder, recordVerdict } from '../verify/verify-session.ts';
@@ -13,6 +13,11 @@ import { failureOf, joined, type Workshop } from './workshop.ts';
 const CANNOT_RUN: (number | null)[] = [126, 127];
 
 const NOTHING_TO_TELL = { note: null, failure: null, conflicts: null };
+
+/** A note holds until the work has passed: told only the task again, the agent might undo what the note asked. */
+function noteAlone({ briefing: { note } }: TaskRecord): Briefing {
+  return { ...NOTHING_TO_TELL, note };
+}
 
 /** Null when the turn was interrupted. */
 export async function work(
@@ -44,7 +49,7 @@ export async function work(
   const { last } = session.view;
   if (session.interruption) return null;
   if (last?.outcome === 'done')
-    return { step: { name: 'check', mayRework: dispatchId !== null }, briefing: NOTHING_TO_TELL };
+    return { step: { name: 'check', mayRework: dispatchId !== null }, briefing: noteAlone(task) };
   const cause = last?.outcome === 'cancelled' ? 'cancelled' : 'turn';
   return failed(task, failureOf(cause, last?.reason ?? say('task-cancelled')));
 }
@@ -57,7 +62,7 @@ function afterFailedVerdict({ task }: Workshop, { mayRework }: StepOf<'check'>, 
   if (!mayRework || verdict.problems.includes('nothing-changed')) return failed(task, failure);
   if (verdict.tree === task.judged?.tree) return giveUp('round-changed-nothing');
   if (task.round >= task.maxRounds) return failed(task, failure);
-  return { ...nextRound(task), briefing: { ...NOTHING_TO_TELL, failure } };
+  return { ...nextRound(task), briefing: { ...noteAlone(task), failure } };
 }
 
 export async function check(shop: Workshop, step: StepOf<'check'>, session: Session): Promise<Move> {
@@ -75,6 +80,8 @@ export async function check(shop: Workshop, step: StepOf<'check'>, session: Sess
   signal.throwIfAborted();
   recordVerdict(session, verdict, work, outputFolder);
   const judged = { tree: snapshot.tree, ok: verdict.ok, size: verdict.size };
-  const move: Move = verdict.ok ? { step: { name: 'ready' } } : afterFailedVerdict(shop, step, verdict);
+  const move: Move = verdict.ok
+    ? { step: { name: 'ready' }, briefing: NOTHING_TO_TELL }
+    : afterFailedVerdict(shop, step, verdict);
   return { ...move, judged, ...(judged.tree !== task.judged?.tree && { offered: null }) };
 }
