@@ -29,7 +29,7 @@ test('the first run shows Setup without taking the focus, and only once @linux',
   await Promise.all([first.electron.close(), other.kill('SIGTERM')]);
 
   const second = await launch({ settings: null });
-  const { result } = await second.panel.evaluate(() => window.executor.desktop('ready', {}));
+  const { result } = await second.panel.evaluate(() => window.executor.desktop('updateSettings', {}));
   expect(result).toMatchObject({ firstRun: false, visible: false });
 });
 
