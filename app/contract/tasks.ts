@@ -142,7 +142,9 @@ export type LandResult = { id: string; base: string; warnings: Message[] } & (
 export interface PruneReport {
   /** Ended long enough ago, and holding no work that has yet to land. */
   sessions: { id: string; title: string; taskState: TaskState | null; endedAt: string; bytes: number }[];
-  /** Of those sessions, and of the whole data folder before any were removed. */
+  /** The package caches of projects that are left with no session. */
+  cacheBytes: number;
+  /** Of those sessions and caches, and of the whole data folder before any were removed. */
   bytes: number;
   totalBytes: number;
   removed: boolean;

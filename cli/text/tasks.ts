@@ -175,17 +175,18 @@ export function taskResultLines(id: string, result: Worded<TaskOutcome>): string
 }
 
 export function pruneLines(
-  { sessions, bytes, totalBytes, removed }: Worded<PruneReport>,
+  { sessions, cacheBytes, bytes, totalBytes, removed }: Worded<PruneReport>,
   olderThan?: string,
 ): string[] {
   const total = `Sessions, caches and worktrees ${removed ? 'took' : 'take'} ${byteSize(totalBytes)} in all.`;
-  if (sessions.length === 0) return [`Nothing to prune. ${total}`];
+  if (sessions.length === 0 && cacheBytes === 0) return [`Nothing to prune. ${total}`];
   const rows = sessions.map((row) =>
     [row.id, row.taskState ?? 'session', age(row.endedAt), byteSize(row.bytes), row.title || '-'].map(inline),
   );
-  const amount = `${plural(sessions.length, 'session')}, ${byteSize(bytes)}`;
+  const what = [rows.length > 0 && plural(rows.length, 'session'), cacheBytes > 0 && 'unused package caches'];
+  const amount = `${what.filter(Boolean).join(' and ')}, ${byteSize(bytes)}`;
   return lines(
-    columns([['ID', 'STATE', 'AGE', 'SIZE', 'TITLE'], ...rows]),
+    rows.length > 0 && columns([['ID', 'STATE', 'AGE', 'SIZE', 'TITLE'], ...rows]),
     removed ? `Removed ${amount}. ${total}` : `${amount}, can go. ${total}`,
     !removed &&
       next([

@@ -105,7 +105,7 @@ export const LIVE_CHECK = {
   },
   'live-unasked': {
     en: 'ZCode went ahead without asking, so the gate never saw it. Remove any allow rule or hook for it in ZCode.',
-    zh: 'ZCode 未经请求就执行了，权限关卡没有看到它。请在 ZCode 中删除相应的允许规则或钩子。',
+    zh: 'ZCode 未经请求就执行了，权限闸门没有看到它。请在 ZCode 中删除相应的允许规则或钩子。',
   },
   'live-denial-ignored': { en: 'The denied file was written.', zh: '被拒绝的文件仍然被写入了。' },
   'live-went-round': {

@@ -19,6 +19,8 @@ export function Disk({ round }: { round: number }): ReactNode {
   const olderThanSec = days * DAY_SEC;
   const { data, error, loading } = useQuery('prune', { olderThanSec }, `${round} ${pruned?.at}`);
   const sessions = data?.sessions ?? [];
+  const caches = data?.cacheBytes ? [t('disk.caches')] : [];
+  const names = [...sessions.map(({ id, title }) => title || id), ...caches];
   const facts = { count: sessions.length, size: formatBytes(data?.bytes ?? 0) };
 
   async function prune(): Promise<void> {
@@ -37,12 +39,9 @@ export function Disk({ round }: { round: number }): ReactNode {
         <ErrorNote message={error ?? pruned?.warnings} />
         {prompts.shown ? (
           <>
-            <CodeBlock
-              label={t('disk.sessions')}
-              text={sessions.map(({ id, title }) => title || id).join('\n')}
-            />
+            <CodeBlock label={t('disk.sessions')} text={names.join('\n')} />
             <Confirm
-              question={t('disk.confirm', facts)}
+              question={t(sessions.length > 0 ? 'disk.confirm' : 'disk.confirmCaches', facts)}
               keep={t('common.cancel')}
               verb={t('install.remove')}
               run={prune}
@@ -64,9 +63,18 @@ export function Disk({ round }: { round: number }): ReactNode {
               ))}
             </select>
             <span className="meta grow" role="status">
-              {data && !loading && t(sessions.length > 0 ? 'disk.prunable' : 'disk.nothing', facts)}
+              {data &&
+                !loading &&
+                t(
+                  sessions.length > 0
+                    ? 'disk.prunable'
+                    : caches.length > 0
+                      ? 'disk.onlyCaches'
+                      : 'disk.nothing',
+                  facts,
+                )}
             </span>
-            <Button blocked={loading || sessions.length === 0} {...prompts.opener('prune')}>
+            <Button blocked={loading || names.length === 0} {...prompts.opener('prune')}>
               {t('disk.prune')}
             </Button>
           </div>

@@ -5,8 +5,10 @@ import type { SessionEntry } from '../../contract/sessions.ts';
 import type { PruneReport } from '../../contract/tasks.ts';
 import { type Env, ownDirsOf } from '../../shared/paths.ts';
 import { isClosed } from '../journal/task-record.ts';
+import { cachesBesides } from '../sandbox/caches.ts';
 import { releaserOfTrees } from '../sessions/kept-trees.ts';
-import { bytesIn, removeFolder } from '../store/folders.ts';
+import { repoOf } from '../sessions/snapshot.ts';
+import { bytesIn, realFolder, removeFolder } from '../store/folders.ts';
 import { RunFolder } from '../store/run-folder.ts';
 import { forgetGoneWorktrees } from '../workspace/trees/leftovers.ts';
 import type { ApiContext, Handler } from './context.ts';
@@ -59,6 +61,26 @@ export const remove: Handler<'remove'> = async (context, { id }, caller) => {
   return { id, sessionId: entry.sessionId, removed: true, cwd: entry.cwd, wasTask: entry.task !== undefined };
 };
 
+/** A project's package caches go with its last session. Returns their size. */
+async function pruneCaches(
+  { dataDir, registry }: ApiContext,
+  pruned: string[],
+  remove: boolean,
+): Promise<number> {
+  const unused = (): string[] => {
+    const kept = registry.all().entries.filter(({ id }) => !pruned.includes(id));
+    const projects = [...new Set(kept.map(repoOf))].map((project) => realFolder(project) ?? project);
+    return cachesBesides(dataDir, projects);
+  };
+  let bytes = 0;
+  for (const folder of unused()) {
+    bytes += await bytesIn(folder);
+    // A task may have begun there meanwhile.
+    if (remove && unused().includes(folder)) await removeFolder(folder);
+  }
+  return bytes;
+}
+
 export const prune: Handler<'prune'> = async (
   context,
   { olderThanSec = DEFAULT_AGE_SEC, remove = false, only },
@@ -85,7 +107,12 @@ export const prune: Handler<'prune'> = async (
       warnings.push(say('not-pruned', { id, cause: saidOf(error) }));
     }
   }
+  const cacheBytes = await pruneCaches(
+    context,
+    sessions.map(({ id }) => id),
+    remove,
+  );
   if (remove) finishForgetting(context);
-  const bytes = sessions.reduce((sum, session) => sum + session.bytes, 0);
-  return { sessions, bytes, totalBytes, removed: remove, warnings };
+  const bytes = sessions.reduce((sum, session) => sum + session.bytes, cacheBytes);
+  return { sessions, cacheBytes, bytes, totalBytes, removed: remove, warnings };
 };

@@ -1,16 +1,17 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { type Env, homeOf, ownDirsOf } from '../../shared/paths.ts';
 import { agentEnv } from '../base/agent-env.ts';
 import type { Confinement, Confiner } from '../base/confinement.ts';
 import type { ProxySetting } from '../base/proxy.ts';
 import { type Config, loadConfig } from '../store/config.ts';
+import { cachesOf } from './caches.ts';
 import { confined } from './confined.ts';
 import { Enclosure, type EnclosureDelegate, type EnclosurePlace } from './enclosure.ts';
 import { findSystem } from './os/find-system.ts';
 import { realOf } from './policy/links.ts';
 import { machineFiles } from './policy/machine-files.ts';
 import { settingsFor } from './policy/settings.ts';
-import { digestOf, gitSettings } from './policy/user-settings.ts';
+import { gitSettings } from './policy/user-settings.ts';
 import type { Site } from './site.ts';
 import type { Trees } from './trees.ts';
 import { unconfined } from './unconfined.ts';
@@ -68,7 +69,7 @@ export class Sandbox implements Confiner {
     const system = findSystem(env);
     const [dataDir, project] = [realOf(this.#dataDir), realOf(sender.project)];
     const ours = ownDirsOf(this.#dataDir).map(realOf);
-    const caches = join(dataDir, 'caches', `${basename(project).replace(/\W/g, '_')}-${digestOf(project)}`);
+    const caches = cachesOf(dataDir, project);
     const copies = join(caches, 'settings');
     const git = gitSettings(env, copies);
     return {
