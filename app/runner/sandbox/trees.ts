@@ -1,12 +1,10 @@
-import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
 import { messageOf } from '../../contract/errors.ts';
 import { listFolder, makePrivateFolder, PRIVATE_FILE, readText } from '../store/files.ts';
+import { removeFolder } from '../store/folders.ts';
 import { Descendants } from './descendants.ts';
 import { TREE_MARKER } from './process-tree.ts';
 
@@ -27,12 +25,6 @@ export interface Tree {
 
 function folderName(token: string): string {
   return `zcode-executor-${token}`;
-}
-
-async function removeFolder(folder: string): Promise<void> {
-  const remove = (): Promise<void> => rm(folder, { recursive: true, force: true, maxRetries: 2 });
-  // A command may have left a folder read-only.
-  await remove().catch(() => promisify(execFile)('/bin/chmod', ['-R', 'u+rwx', folder]).then(remove));
 }
 
 /** Notes each tree in `processes/`, so that a host which follows a crash can end it. */

@@ -3,21 +3,21 @@ import { chmod, lstat, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const BYTES_PER_BLOCK = 512;
+const OWNER_ALL = 0o700;
 
-async function unlock(folder: string): Promise<void> {
-  await chmod(folder, 0o700);
-  for (const entry of await readdir(folder, { withFileTypes: true }))
-    if (entry.isDirectory()) await unlock(join(folder, entry.name));
-}
-
-/** Also where a tool has left read-only folders, as Go and Bazel do. It follows no link. */
+/**
+ * Also where a tool has left read-only folders, as Go and Bazel do. It follows no link. One folder at a time:
+ * `rm` alone starts on all files at once, which fills the memory and holds up every other use of the disk.
+ */
 export async function removeFolder(path: string): Promise<void> {
-  const remove = (): Promise<void> => rm(path, { recursive: true, force: true, maxRetries: 3 });
-  await remove().catch(async (error) => {
-    if (!(await lstat(path)).isDirectory()) throw error;
-    await unlock(path);
-    await remove();
-  });
+  const stats = await lstat(path).catch(() => null);
+  if (stats?.isDirectory()) {
+    // Whatever fails here, `rm` meets too, and reports.
+    if ((stats.mode & OWNER_ALL) !== OWNER_ALL) await chmod(path, OWNER_ALL).catch(() => {});
+    for (const entry of await readdir(path, { withFileTypes: true }).catch(() => []))
+      if (entry.isDirectory()) await removeFolder(join(path, entry.name));
+  }
+  await rm(path, { recursive: true, force: true, maxRetries: 3 });
 }
 
 /** The disk space that it takes. What cannot be read counts as nothing. */

@@ -98,6 +98,8 @@ export const largeRepository: Group = async function* () {
       },
       '`discard`': async (at) => {
         await timeRun(at);
+        // It waits until the folders of earlier steps are deleted.
+        await at.world.json(['prune']);
         return cli('discard', 'ID')(at);
       },
     },
