@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -84,6 +85,17 @@ describe.skipIf(skipsSandbox)('the sandbox fails closed', () => {
     expect([code, json.errorCode]).toEqual([2, 'no-sandbox']);
     expect(world.zcode.calls('session/send')).toEqual([]);
     expect((await world.run(['doctor'])).stdout).toMatch(/FAIL +Sandbox/);
+  });
+
+  test.runIf(process.platform === 'linux')('but a probe that was killed is tried again', async () => {
+    const { world, send } = await gatedSession({ confined: true });
+    const real = execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim();
+    const killed = join(world.root, 'killed');
+    const dieOnce = `case "$*" in *probe:done*) [ -e ${killed} ] || { echo >${killed}; kill -KILL $$; } ;; esac`;
+    writeFile(join(world.binFolder, 'bwrap'), `#!/bin/sh\n${dieOnce}\nexec ${real} "$@"\n`, 0o755);
+
+    expect((await send('--wait')).json).toMatchObject({ outcome: 'done', sandbox: 'confined' });
+    expect(world.read(killed)).toBe('\n');
   });
 });
 

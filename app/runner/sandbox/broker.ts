@@ -9,7 +9,7 @@ import type { System } from './os/system.ts';
 
 /** What a shell exits with when it cannot run a command. */
 export const CANNOT_RUN = 126;
-const KILLED = 137;
+export const KILLED = 137;
 const LONGEST_CALL = 8 * 2 ** 20;
 
 export interface ShellCall {

@@ -4,6 +4,7 @@ import { quote } from '@anthropic-ai/sandbox-runtime/dist/utils/shell-quote.js';
 import { say } from '../../contract/say.ts';
 import { within } from '../base/awake-timer.ts';
 import { listFolder } from '../store/files.ts';
+import { KILLED } from './broker.ts';
 import type { Cell } from './cell.ts';
 import { Listeners } from './network.ts';
 import { noSandbox } from './os/find-system.ts';
@@ -20,12 +21,12 @@ export interface ProbeScripts {
   all: string;
 }
 
-/** Runs the scripts in the sandboxes under test, and passes on what they print. */
+/** Runs the scripts in the sandboxes under test, passes on what they print, and gives the exit code. */
 export type ProbeRun = (
   scripts: ProbeScripts,
   onOutput: (chunk: Buffer) => void,
   signal: AbortSignal,
-) => Promise<unknown>;
+) => Promise<number | null>;
 
 /** A file of the user's that the sandbox is meant to hide. The probe opens it, and reads nothing. */
 async function fileInHome(cell: Cell): Promise<string[]> {
@@ -68,10 +69,14 @@ export async function probe(cell: Cell, run: ProbeRun): Promise<void> {
     const arePortsOpen = system.platform === 'darwin' && settings.localPorts;
     const ports = arePortsOpen ? '' : `true <>/dev/tcp/127.0.0.1/${port} && echo probe:port`;
     const scripts = { files, all: [files, ports, `echo ${PASSED}`].join('\n') };
-    await within(
-      PROBE_LIMIT_MS,
-      run(scripts, (chunk) => (output += chunk), stop.signal),
-    );
+    const trial = (): Promise<number | null | undefined> =>
+      within(
+        PROBE_LIMIT_MS,
+        run(scripts, (chunk) => (output += chunk), stop.signal),
+      );
+    // One that was killed, as when memory ran out, is no reason to tell the user to turn the sandbox off.
+    const exitCode = await trial();
+    if (exitCode === null || exitCode === KILLED) await trial();
     if (existsSync(planted)) found.add('write');
   } finally {
     stop.abort();
@@ -85,7 +90,8 @@ export async function probe(cell: Cell, run: ProbeRun): Promise<void> {
 
 /** For a cell with no ZCode beside it. */
 export function probeCommands(cell: Cell): Promise<void> {
-  return probe(cell, ({ all }, onOutput, signal) =>
-    cell.run([cell.site.system.bash, '-c', all], { cwd: cell.checkout, onOutput, signal }),
-  );
+  return probe(cell, async ({ all }, onOutput, signal) => {
+    const end = await cell.run([cell.site.system.bash, '-c', all], { cwd: cell.checkout, onOutput, signal });
+    return end.exitCode;
+  });
 }
