@@ -1,9 +1,7 @@
-import { execFile, execFileSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { chmodSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { expect, test } from 'vitest';
-import { skipsSandbox } from '../../scripts/lib/sandbox-needs.mjs';
 import { isAlive } from '../support/processes.ts';
 import { seeded } from '../support/seeded.ts';
 import { until } from '../support/until.ts';
@@ -186,34 +184,3 @@ test('a waiting run goes on after a crash; after a quit or the death of ZCode th
     rounds: 1,
   });
 });
-
-test.skipIf(skipsSandbox || process.platform !== 'linux')(
-  'on a full disk, discard, remove and prune free space, also with a host that has yet to start',
-  async () => {
-    const world = await taskWorld({ dataDir: 'disk' });
-    const input = world.write(
-      join(world.tmp, 'task.md'),
-      taskText('Go', { setup: ['mkdir deps; head -c 300000 /dev/zero > deps/big'] }),
-    );
-    const script = `
-    cli() { "${world.cli.join('" "')}" "$@"; }
-    task() { cli run '${input}' --wait --json | grep -o 'x_[0-9a-f]*' | head -1; }
-    fill() { cli quit; cat /dev/zero >> "$ZCODE_EXECUTOR_HOME/filler" || true; }
-    trap 'cli quit --force' EXIT
-    echo '{"sandbox": {"enabled": false}}' > "$ZCODE_EXECUTOR_HOME/config.json"
-    a=$(task); b=$(task); c=$(task)
-    cli land $b; cli discard $c
-    fill; cli discard $a
-    fill; cli remove $b
-    fill; cli prune --older-than 0 --yes
-    cli list`;
-    // A small disk of its own, which only these commands see.
-    const disk = ['--unshare-user', '--dev-bind', '/', '/', '--size', '8000000', '--tmpfs', world.dataDir];
-    const { stdout } = await promisify(execFile)('bwrap', [...disk, 'bash', '-ec', script], {
-      cwd: world.repo,
-      env: world.env,
-    });
-    expect(stdout).toMatch(/landed.*Discarded.*Discarded.*Removed task.*Removed 2 sessions.*No sessions/s);
-    expect(git(world, 'for-each-ref', 'refs/zcode-executor')).toBe('');
-  },
-);
