@@ -100,13 +100,16 @@ export class Runner {
 
   /** Clears up after an earlier host. It starts no work. */
   async recover(): Promise<void> {
-    const { launcher, sessions, worktrees } = this.#context;
+    const { launcher, sessions, worktrees, driver } = this.#context;
     await launcher.endLeftovers();
-    this.#context.driver.places.clearLeftovers();
+    driver.places.clearLeftovers();
     await this.#liveCheck.clearLeftovers();
     for (const session of sessions.recover()) {
       worktrees
-        .hold(session.entry, () => session.funding.settleLeftovers(async () => process.env))
+        .hold(session.entry, async () => {
+          driver.close(session);
+          await session.funding.settleLeftovers(async () => process.env);
+        })
         .catch((error) =>
           this.report(`${session.entry.id}: could not settle: ${toErrorBody(error).message}`),
         );

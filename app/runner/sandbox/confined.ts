@@ -57,7 +57,7 @@ async function openScripts(site: Site, place: ScriptPlace): Promise<Scripts> {
 }
 
 function offline(
-  { system, files, ours, project }: Site,
+  { system, files, ours, project, trees }: Site,
   argv: Argv,
   { read = [], write = [] }: Access,
 ): Argv {
@@ -69,7 +69,7 @@ function offline(
     read: [...read.filter(isDirect), ...objectsBorrowedBy(project)],
     write: write.filter(isDirect),
   });
-  return system.wrap(argv, { kind: 'offline', layout });
+  return trees.markLoose(system.wrap(argv, { kind: 'offline', layout }));
 }
 
 export function confined(site: Site): Confinement {

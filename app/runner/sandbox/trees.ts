@@ -3,10 +3,13 @@ import { mkdirSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { messageOf } from '../../contract/errors.ts';
+import type { Argv } from '../base/confinement.ts';
 import { listFolder, makePrivateFolder, PRIVATE_FILE, readText } from '../store/files.ts';
 import { removeFolder } from '../store/folders.ts';
 import { Descendants } from './descendants.ts';
-import { TREE_MARKER } from './process-tree.ts';
+import { realOf } from './policy/links.ts';
+import { digestOf } from './policy/user-settings.ts';
+import { killMarked, TREE_MARKER } from './process-tree.ts';
 
 /** Processes that carry one mark, and a private folder for them. */
 export interface Tree {
@@ -30,11 +33,14 @@ function folderName(token: string): string {
 /** Notes each tree in `processes/`, so that a host which follows a crash can end it. */
 export class Trees {
   readonly #records: string;
+  /** The same for every host of this data folder, so it needs no record. */
+  readonly #looseToken: string;
   readonly #descendants: Descendants;
   readonly #report: (problem: string) => void;
 
   constructor(dataDir: string, report: (problem: string) => void) {
     this.#records = join(dataDir, 'processes');
+    this.#looseToken = `loose-${digestOf(realOf(dataDir))}`;
     this.#descendants = new Descendants(this.#records);
     this.#report = report;
   }
@@ -43,7 +49,15 @@ export class Trees {
   async endLeftovers(): Promise<void> {
     makePrivateFolder(this.#records);
     const tokens = (listFolder(this.#records) ?? []).filter((name) => /^[0-9a-f]{32}$/.test(name));
-    await Promise.all(tokens.map((token) => this.#clear(token)));
+    const loose = process.platform === 'linux' && killMarked(this.#looseToken);
+    await Promise.all([loose, ...tokens.map((token) => this.#clear(token))]);
+  }
+
+  /** For a sandbox that is in no tree. Bubblewrap dies with the host, unless that is just as it starts. */
+  markLoose(argv: Argv): Argv {
+    return process.platform === 'linux'
+      ? ['/usr/bin/env', `${TREE_MARKER}=${this.#looseToken}`, ...argv]
+      : argv;
   }
 
   open(parent: string = tmpdir()): Tree {

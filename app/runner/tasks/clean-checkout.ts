@@ -38,7 +38,7 @@ export async function inCleanCheckout<T>(
   const path = join(folder, 'files');
   try {
     const refs = { branch: branchOf(id), commit, others: { [shop.task.base]: parent } };
-    await makeClone(project, confinement, path, refs);
+    await makeClone(project, confinement, path, refs, signal);
     await showChangedFiles(project, confinement, path, { from: parent, to: tree });
     const place = {
       id,

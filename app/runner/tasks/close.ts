@@ -10,7 +10,14 @@ import { originOf } from '../sessions/task-origin.ts';
 import { removeFolder } from '../store/folders.ts';
 import { requireFreeBranchName } from '../workspace/base-branch.ts';
 import { openProject } from '../workspace/project.ts';
-import { requireAtRest, requireNoRival, requireOpen, stopWork, type TaskDesk } from './controls.ts';
+import {
+  noticeLanding,
+  requireAtRest,
+  requireNoRival,
+  requireOpen,
+  stopWork,
+  type TaskDesk,
+} from './controls.ts';
 import { moveOn, taskOf } from './life.ts';
 import { openPredecessorOf, warningsOfLanding } from './predecessor.ts';
 
@@ -82,6 +89,7 @@ export function discard(
     if (taskOf(session).step.name !== 'discarded') {
       requireNoRival(desk, session);
       await desk.driver.halt(session);
+      await noticeLanding(desk, session, envOf);
       requireOpen(session);
       // On a full disk nothing can be recorded until the worktree has made room.
       const stop = async (): Promise<void> =>

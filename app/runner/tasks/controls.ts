@@ -3,11 +3,15 @@ import type { FundingKind } from '../../contract/funding.ts';
 import type { Message } from '../../contract/message.ts';
 import type { SendReceipt } from '../../contract/results.ts';
 import { say } from '../../contract/say.ts';
+import { gitFoldersOf } from '../../shared/git-folder.ts';
 import type { Env } from '../../shared/paths.ts';
 import { isClosed, isUnderWay, type TaskRecord } from '../journal/task-record.ts';
 import * as admission from '../sessions/admission.ts';
 import type { Session } from '../sessions/session.ts';
+import { originOf } from '../sessions/task-origin.ts';
 import { worktreeOf } from '../sessions/worktree-locks.ts';
+import { holdsCommit } from '../workspace/base-branch.ts';
+import { openProject } from '../workspace/project.ts';
 import type { Driver } from './driver.ts';
 import { failed, moveOn, taskOf } from './life.ts';
 import { readTaskText, storedTaskText, storeTaskText } from './task-text.ts';
@@ -121,6 +125,20 @@ export async function resumeAfterCrash(desk: TaskDesk, session: Session, env: En
   if (session.staleness?.cause === 'host-crashed') await resume(desk, session, env).catch(() => {});
 }
 
+/** Within a command. A `land` that a crash cut off may have reached its branch, and then the task has landed. */
+export async function noticeLanding(
+  { driver }: TaskDesk,
+  session: Session,
+  envOf: () => Promise<Env>,
+): Promise<void> {
+  const { step, offered } = taskOf(session);
+  if (step.name !== 'land' || !offered || !gitFoldersOf(originOf(session.entry))) return;
+  const project = await openProject(originOf(session.entry), await envOf());
+  if (!(await holdsCommit(project, offered.branch, offered.commit))) return;
+  moveOn(session, { step: { name: 'landed', ...offered } });
+  driver.close(session);
+}
+
 /** Within a command. Ends the step and the agent's turn, and leaves the task where it was. */
 export async function stopWork(
   desk: TaskDesk,
@@ -143,6 +161,7 @@ export function cancel(
 ): Promise<{ cancelled: number; warnings: Message[] }> {
   return desk.driver.command(session, async () => {
     const outcome = await stopWork(desk, session, envOf);
+    await noticeLanding(desk, session, envOf);
     const task = taskOf(session);
     if (!isUnderWay(task) || session.queue.length > 0) return outcome;
     const isLanding = task.step.name === 'land';

@@ -90,10 +90,10 @@ export class Driver {
     return this.#host.worktrees.hold(session.entry, () => session.funding.settleLeftovers(envOf));
   }
 
-  /** What follows from a task's last event. It is done again after a crash. */
+  /** What follows from a task's last event, once that has come. It is done again after a crash. */
   close(session: Session): void {
     const { id, cwd, task: noted } = session.entry;
-    if (!noted || noted.closed) return;
+    if (!noted || noted.closed || !isClosed(taskOf(session))) return;
     this.places.throwAway(id, cwd);
     const { step, judged } = taskOf(session);
     if (step.name === 'landed' && judged) session.record({ type: 'executor.merged', tree: judged.tree });
@@ -113,11 +113,14 @@ export class Driver {
           return this.#afterFault(session, task, error);
         });
         if (!move) return null;
+        // Should the host die before it has closed the task or settled its ticket, the next one does.
+        if (!isUnderWay({ ...task, step: move.step })) this.#host.unfinished.add(session.entry.id);
         moveOn(session, move);
       }
       session.place.leave();
-      if (isClosed(taskOf(session))) this.close(session);
+      this.close(session);
       await this.settle(session, async () => env);
+      if (session.queue.length === 0) this.#host.unfinished.remove(session.entry.id);
       return refusal;
     } catch (error) {
       if (this.#host.stopping.aborted)

@@ -11,7 +11,7 @@ import { failed, type Move, nextRound } from './life.ts';
 import { atBench, branchOf, failureOf, runSetup, type Workshop } from './workshop.ts';
 
 export async function clone(
-  { id, task, project, confinement, worktree, tracker }: Workshop,
+  { id, task, project, confinement, worktree, tracker, signal }: Workshop,
   pinFolder: string,
 ): Promise<Move> {
   const { ancestor, base } = task;
@@ -19,11 +19,8 @@ export async function clone(
   await project.repository.keep(id, 'start', `${ancestor}^{tree}`, ancestor);
   // An interrupted try may have left half of one. No agent has been in it.
   await Promise.all([removeFolder(worktree), removeFolder(pinFolder)]);
-  await makeClone(project, confinement, worktree, {
-    branch: branchOf(id),
-    commit: ancestor,
-    others: { [base]: ancestor },
-  });
+  const refs = { branch: branchOf(id), commit: ancestor, others: { [base]: ancestor } };
+  await makeClone(project, confinement, worktree, refs, signal);
   await tracker();
   return { step: { name: 'set-up' } };
 }

@@ -106,6 +106,7 @@ test('bringing the base in leaves the merge as uncommitted work, keeps ignored f
   const { tree: to } = await mergeTrees(project, 'x_1', { ancestor, work: from, base: commit });
 
   for (const _ of ['first', 'again']) {
+    clone.sh('touch .git/index.lock .git/refs/heads/task.lock');
     await bringBaseIn(project, repo.confinement, clone.path, {
       from,
       to,

@@ -70,6 +70,7 @@ export async function makeClone(
   confinement: Confinement,
   path: string,
   refs: CloneRefs,
+  signal?: AbortSignal,
 ): Promise<void> {
   const top = { project, path, commit: refs.commit };
   const [submodules, ignored] = await Promise.all([submodulesOf(top), ignoredFilesToCopy(project)]);
@@ -80,7 +81,7 @@ export async function makeClone(
     await writeCloneFolder(part.project, part.path, { branch: null, commit: part.commit, others: {} }, []);
   for (const file of ignored) await copyIfThere(join(project.topLevel, file), join(path, file));
   for (const part of [top, ...submodules]) {
-    const git = gitInClone(part.project, confinement, part.path);
+    const git = gitInClone(part.project, confinement, part.path).with({ signal });
     await git.text(['read-tree', '--reset', '-u', '--no-recurse-submodules', part.commit]).catch((error) => {
       throw new ExecutorError('git', say('checkout-failed', { cause: saidOf(error) }));
     });
@@ -119,6 +120,8 @@ export async function bringBaseIn(
   { from, to, branch, base, commit }: BaseUpdate,
 ): Promise<void> {
   const git = gitInClone(project, confinement, path);
+  // A git that was killed here, ours or the agent's, has left its locks.
+  await git.with({ config: ["alias.unlock=!find .git -name '*.lock' -type f -delete"] }).text(['unlock']);
   // The agent may have left anything in the index.
   await git.text(['read-tree', from]);
   await git.attempt(['update-index', '-q', '--refresh']);

@@ -42,6 +42,15 @@ interface GitEnd {
   stderr: string;
 }
 
+/** Bubblewrap, killed as it starts, leaves a child that waits for it for ever and holds our pipes. */
+function endGroup(leader: number | undefined): void {
+  try {
+    if (leader) process.kill(-leader, 'SIGKILL');
+  } catch {
+    // As a rule the group is empty.
+  }
+}
+
 /** Git with no hooks, no monitor, no network, no prompt and no replaced objects. */
 export class Git {
   readonly #setup: GitSetup;
@@ -116,7 +125,9 @@ export class Git {
     const argv: Argv = ['git', '-C', cwd, '--no-replace-objects', ...settings, ...args];
     const [program, ...rest] = confine?.(argv) ?? argv;
     const inherited = Object.entries(env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH$)/i.test(name));
+    const leadsGroup = confine !== undefined && process.platform !== 'win32';
     const child = spawn(program, rest, {
+      detached: leadsGroup,
       // Windows looks for a program in the working folder first.
       cwd: parse(cwd).root,
       env: {
@@ -129,6 +140,7 @@ export class Git {
       },
       windowsHide: true,
     });
+    if (leadsGroup) child.once('exit', () => endGroup(child.pid));
     const kill = (): void => void child.kill();
     const stop = (): void => {
       kill();
