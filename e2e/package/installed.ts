@@ -39,22 +39,22 @@ const TRY_THE_WALLS = `[ -r ~/.zcode-executor/config.json ] && echo 'It read a h
 exec 3<>/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}; printf 'x\\r\\n\\r\\n' >&3; read -r _ status _ <&3; echo $status`;
 
 /**
- * Sends a task and verifies it, which loads the host and most of the CLI. Throws unless each step exits 0 and,
- * where this machine has a sandbox, the agent's command was confined.
+ * Takes a task from `run` to `land`, which loads the host and most of the CLI, and returns the files of its commit.
+ * Throws unless each step exits 0 and, where this machine has a sandbox, the command and the check were confined.
  */
 export async function runTask(world: World, check = 'test -f made.txt'): Promise<string[]> {
   world.setConfig({ sandbox: { enabled: !skipsSandbox } });
-  world.write('walls.sh', TRY_THE_WALLS);
+  world.write(join(world.repo, 'walls.sh'), TRY_THE_WALLS);
+  for (const command of ['add walls.sh', 'commit -qm Walls']) world.git(command.split(' '), world.repo);
   const commands = skipsSandbox ? [] : [{ bash: 'bash walls.sh' }];
   world.zcode.steps({ write: 'made.txt', content: 'made\n' }, ...commands, { say: 'Done.' });
-  const header = `scope: ["made.txt"]\nchecks: [${JSON.stringify(check)}]`;
-  const task = world.write('task.md', `---\n${header}\n---\nMake it.\n`);
-  const id = await world.newSession();
-  const { summary } = await world.json(['send', id, 'Do task.md', '--task', task, '--wait']);
+  const walls = skipsSandbox ? [] : ['test "$(bash walls.sh)" = 400'];
+  const input = `---\nscope: [made.txt]\nchecks: ${JSON.stringify([check, ...walls])}\n---\nMake it.\n`;
+  const { id } = await world.json(['run', '-', '--wait'], { input });
   const said = world.zcode.toolOutputs().at(-1);
   if (!skipsSandbox && said !== '400\n') throw new Error(`The command was not confined: ${said}`);
-  await world.json(['verify', id]);
-  return summary.files;
+  await world.json(['land', id]);
+  return world.git(['show', '--format=', '--name-only', 'main'], world.repo).trim().split('\n');
 }
 
 export function hostMode(world: World): string | undefined {
