@@ -12,7 +12,7 @@ export default defineConfig(({ mode }) => ({
       {
         test: {
           name: 'e2e',
-          provide: { soakDispatches: mode === 'long' ? 1000 : 60 },
+          provide: { soakDispatches: mode === 'long' ? 1000 : 60, soakTasks: mode === 'long' ? 300 : 10 },
           include: mode === 'quick' ? SMOKE : ['e2e/**/*.test.ts'],
           globalSetup: 'e2e/support/global-setup.ts',
           testTimeout: 90_000,

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { signal } from '../support/processes.ts';
-import { seeded } from '../support/seeded.ts';
-import type { World } from '../support/world.ts';
+import { signal } from '../../support/processes.ts';
+import { seeded } from '../../support/seeded.ts';
+import type { World } from '../../support/world.ts';
 
 const EDIT = { write: 'notes.txt', content: 'edited' };
 const COMMAND = { bash: 'touch flagged.txt' };

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { readJsonLines } from '../support/files.ts';
-import type { Parsed } from '../support/processes.ts';
-import type { World } from '../support/world.ts';
+import { readJsonLines } from '../../support/files.ts';
+import type { Parsed } from '../../support/processes.ts';
+import type { World } from '../../support/world.ts';
 
 export function countBy<T>(items: T[], keyOf: (item: T) => string): Record<string, number> {
   const counts: Record<string, number> = {};

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
-import { testWorld } from '../support/vitest.ts';
+import { testWorld } from '../../support/vitest.ts';
 import { allowedCalls, countBy, decidedCalls, unreadableFiles } from './audit.ts';
 import { SCRIPT, Workload } from './workload.ts';
 
