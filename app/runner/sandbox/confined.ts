@@ -10,7 +10,6 @@ import type {
   Scripts,
 } from '../base/confinement.ts';
 import { Cell } from './cell.ts';
-import { strictShell } from './guarded.ts';
 import { objectsBorrowedBy } from './policy/git-files.ts';
 import { layOut } from './policy/layout.ts';
 import { follow, realOf } from './policy/links.ts';
@@ -18,6 +17,7 @@ import { credentialsOf } from './policy/machine-files.ts';
 import { probeCommands } from './probe.ts';
 import { messageForPerson } from './refusals.ts';
 import type { Site } from './site.ts';
+import { strictShell } from './strict-shell.ts';
 import { runUnconfined } from './unconfined.ts';
 
 async function runScript(cell: Cell, script: Script): Promise<ScriptEnd> {
@@ -28,7 +28,7 @@ async function runScript(cell: Cell, script: Script): Promise<ScriptEnd> {
   // On Linux nothing outlives the command's own pid namespace.
   const mayLeaveProcesses = system.platform === 'darwin';
   if (mayLeaveProcesses) cell.tree.watch();
-  const { exitCode, refusals } = await cell.run(strictShell(script.text), {
+  const { exitCode, refusals } = await cell.run(strictShell(script), {
     ...script,
     cwd: script.cwd ?? cell.checkout,
     mayConfigureGit: script.kind === 'setup',

@@ -38,12 +38,6 @@ function start([program, ...args]: Argv, { cwd, env, bash = 'bash' }: Run): Chil
       });
 }
 
-export function strictShell(script: string): Argv {
-  return process.platform === 'win32'
-    ? [process.env.ComSpec ?? 'cmd.exe', '/d', '/s', '/c', `"${script}"`]
-    : ['bash', '-e', '-o', 'pipefail', '-c', script];
-}
-
 /** Runs a program in a process group that ends with it, and with us. Null means cancelled or killed. */
 export async function runGuarded(argv: Argv, run: Run): Promise<number | null> {
   if (run.signal?.aborted) return null;

@@ -1,6 +1,7 @@
 import type { Env } from '../../shared/paths.ts';
 import type { Confinement, Script, ScriptEnd } from '../base/confinement.ts';
-import { runGuarded, strictShell } from './guarded.ts';
+import { runGuarded } from './guarded.ts';
+import { strictShell } from './strict-shell.ts';
 import type { Trees } from './trees.ts';
 
 export async function runUnconfined(
@@ -12,7 +13,7 @@ export async function runUnconfined(
   const tree = trees.open();
   tree.watch();
   try {
-    const exitCode = await runGuarded(strictShell(script.text), {
+    const exitCode = await runGuarded(strictShell(script), {
       ...script,
       cwd: script.cwd ?? checkout,
       env: { ...env, ...script.env, ...tree.mark },

@@ -4,6 +4,12 @@ import type { Script, ScriptEnd, Scripts } from '../base/confinement.ts';
 import type { Secrets } from '../base/secrets.ts';
 import { KeptOutput } from './kept-output.ts';
 
+const BROKEN_PIPE = 141;
+/** The shell says nothing, and the same command succeeds in a terminal, where `pipefail` is off. */
+const ON_BROKEN_PIPE = `
+Exit 141 means that a pipe was closed before its writer had finished, as \`| head\` and \`| grep -q\` do. Let the reader take all of it, as in \`| grep text\`.
+`;
+
 export interface Bench {
   scripts: Scripts;
   secrets: Secrets;
@@ -30,7 +36,9 @@ export async function runCommand(
     signal: AbortSignal.any([signal, timeout.signal]),
     onOutput: (chunk) => output.add(chunk),
   });
-  await Promise.allSettled([running]);
+  const [end] = await Promise.allSettled([running]);
+  if (end.status === 'fulfilled' && end.value.exitCode === BROKEN_PIPE)
+    output.add(Buffer.from(ON_BROKEN_PIPE));
   timer.pause();
   const durationMs = Math.round(performance.now() - began);
   const { bytes, excerpt } = output.close();
