@@ -21,6 +21,7 @@ export const Problem = z.enum([
   'merge-differs',
   /** The agent wrote a file that no commit would carry. */
   'not-committable',
+  'absolute-link',
   'submodule-changed',
 ]);
 export type Problem = z.infer<typeof Problem>;

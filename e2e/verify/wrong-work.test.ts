@@ -38,6 +38,7 @@ const CASES: [bash: string, found: object, checks?: string[]][] = [
   [`(cd src; mkdir lib; echo 42 > lib/b); ${FIXED}`, { 'not-committable': ['src/lib/b'] }],
   ['mkdir lib; seq 42 | dd of=lib/x; ln -sf ../lib/x src/a.txt', { 'not-committable': ['lib/x'] }],
   [FIXED, { 'check-failed': ['false && true\ntrue'] }, ['false && true\ntrue']],
+  ['echo 42 > src/b.txt; ln -sf "$PWD/src/b.txt" src/a.txt', { 'absolute-link': ['src/a.txt'] }],
   [FIXED, { 'tree-changed': ['.git/HEAD'] }, ['git checkout -q --detach']],
   // Last, since every worktree shares this file.
   [

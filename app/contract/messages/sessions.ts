@@ -43,6 +43,11 @@ export const SESSIONS = {
     cli: 'Run `zcode-executor cancel {id}` first.',
     zh: '会话 {id} 还有未完成的工作。',
   },
+  'task-worktree-gone': {
+    en: 'The worktree {cwd} no longer exists. A rework makes it again, with the work as it was last seen.',
+    cli: 'Run `zcode-executor rework {id} "<what to change>"`.',
+    zh: '工作树 {cwd} 已不存在。返工会重新创建它，并恢复最后一次记录的改动。',
+  },
   'worktree-gone': {
     en: 'The worktree {cwd} no longer exists.',
     cli: 'Make it again with `git worktree add`, or forget the session with `zcode-executor remove {id}`.',

@@ -39,6 +39,10 @@ export const VERIFY = {
     en: 'No commit would carry {list}: {count|it is|they are} ignored, unreadable, in an empty submodule or outside the worktree. Move or delete {count|it|them}, or change .gitignore.',
     zh: '{list} 不会随提交带上：被 git 忽略、无法读取，或位于空的子模块中、工作树之外。请移动或删除，或修改 .gitignore。',
   },
+  'verdict-absolute-link': {
+    en: '{list} {count|links|link} into this worktree by its absolute path, and would lead nowhere in another checkout. Make {count|it|them} relative.',
+    zh: '{list} 用绝对路径链接到此工作树内，换一个检出目录就会失效。请改为相对链接。',
+  },
   'verdict-submodule-changed': {
     en: 'A change inside a submodule cannot land: {list}.',
     zh: '子模块内部的改动无法合入：{list}。',

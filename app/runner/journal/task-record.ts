@@ -12,8 +12,8 @@ export const TaskStep = z.discriminatedUnion('name', [
   /** It waits for the task that it follows. */
   step('follow', {}),
   step('clone', {}),
-  /** The worktree goes from one tree to the other, which is its merge with the base at `commit`. */
-  step('merge', { from: z.string(), to: z.string(), commit: z.string() }),
+  /** The worktree goes from one tree to the other, which is its merge with the base at `commit`. With no `from`, it was deleted and is made again. */
+  step('merge', { from: z.string().nullable(), to: z.string(), commit: z.string() }),
   step('set-up', {}),
   /** With no `dispatchId`, it only waits for what a `send` has queued. */
   step('work', { dispatchId: z.string().nullable() }),

@@ -17,9 +17,9 @@ export interface Prepared {
   access: ModelAccess;
 }
 
-export function requireWorktree({ id, cwd }: SessionEntry): void {
+export function requireWorktree({ id, cwd, task }: SessionEntry): void {
   if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
-  throw new ExecutorError('worktree-gone', say('worktree-gone', { cwd, id }));
+  throw new ExecutorError('worktree-gone', say(task ? 'task-worktree-gone' : 'worktree-gone', { cwd, id }));
 }
 
 /** git's top level, also for a session in a subfolder, and the user's main checkout. */

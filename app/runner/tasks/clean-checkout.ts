@@ -3,7 +3,7 @@ import { say } from '../../contract/say.ts';
 import { sayFinding } from '../../contract/say-finding.ts';
 import type { TaskFailure } from '../../contract/tasks.ts';
 import type { Snapshot } from '../../contract/trees.ts';
-import type { CheckResult, Verdict } from '../../contract/verdict.ts';
+import type { CheckResult, Finding, Verdict } from '../../contract/verdict.ts';
 import { findingOf, inspect, judge, type Submission } from '../verify/judge.ts';
 import type { Bench } from '../verify/run-command.ts';
 import { makeClone, showChangedFiles } from '../workspace/clone.ts';
@@ -57,11 +57,12 @@ export async function inCleanCheckout<T>(
   }
 }
 
-/** A set-up that fails there stands in the verdict as its one check. */
+/** A set-up that fails there stands in the verdict as its one check. `ofWorktree` is what only the worktree shows. */
 export async function judgeIn(
   shop: Workshop,
   { path, bench, failedSetup, outputFolder, look }: CleanCheckout,
   { snapshot, parent, scopes }: { snapshot: Snapshot; parent: string; scopes: string[][] },
+  ofWorktree: Finding[] = [],
 ): Promise<Verdict> {
   const submission: Submission = {
     repository: shop.project.repository,
@@ -72,6 +73,7 @@ export async function judgeIn(
     mustLand: true,
   };
   const inspection = await inspect(submission);
+  inspection.findings.push(...ofWorktree);
   if (failedSetup) inspection.findings.push(...findingOf('check-failed', [failedSetup.command]));
   const checks = failedSetup ? [] : shop.text.checks;
   const verdict = await judge(submission, inspection, {

@@ -10,25 +10,32 @@ import { pathsBetween } from '../workspace/trees/compare.ts';
 import { failed, type Move, nextRound } from './life.ts';
 import { atBench, branchOf, failureOf, runSetup, type Workshop } from './workshop.ts';
 
-export async function clone(
-  { id, task, project, confinement, worktree, tracker, signal }: Workshop,
-  pinFolder: string,
-): Promise<Move> {
-  const { ancestor, base } = task;
+async function cloneAt(
+  { id, task, project, confinement, worktree, signal }: Workshop,
+  commit: string,
+): Promise<void> {
+  // An interrupted try may have left half of one. No agent has been in it.
+  await removeFolder(worktree);
+  const refs = { branch: branchOf(id), commit, others: { [task.base]: commit } };
+  await makeClone(project, confinement, worktree, refs, signal);
+}
+
+export async function clone(shop: Workshop, pinFolder: string): Promise<Move> {
+  const { id, task, project, tracker } = shop;
+  const { ancestor } = task;
   // The user may rewrite the base and prune what it was.
   await project.repository.keep(id, 'start', `${ancestor}^{tree}`, ancestor);
-  // An interrupted try may have left half of one. No agent has been in it.
-  await Promise.all([removeFolder(worktree), removeFolder(pinFolder)]);
-  const refs = { branch: branchOf(id), commit: ancestor, others: { [base]: ancestor } };
-  await makeClone(project, confinement, worktree, refs, signal);
+  await removeFolder(pinFolder);
+  await cloneAt(shop, ancestor);
   await tracker();
   return { step: { name: 'set-up' } };
 }
 
 export async function merge(shop: Workshop, { from, to, commit }: StepOf<'merge'>): Promise<Move> {
   const { id, task, project, confinement, worktree } = shop;
+  if (from === null) await cloneAt(shop, commit);
   await bringBaseIn(project, confinement, worktree, {
-    from,
+    from: from ?? commit,
     to,
     commit,
     branch: branchOf(id),

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import type { Params } from '../../contract/api.ts';
 import { ExecutorError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
@@ -22,17 +23,18 @@ const AGENT_CAN_MEND: TaskFailure['cause'][] = ['verdict', 'landing'];
 
 /** The base is left out unless it stands in the way: bringing it in means another set-up. */
 async function planMerge(
-  { id, task, project, look }: Workshop,
+  { id, task, project, look, orphanedWork }: Workshop,
   failure: TaskFailure | null,
 ): Promise<{ step: StepOf<'merge'>; conflicts: Conflict[] } | null> {
-  const { ancestor } = task;
+  const orphan = orphanedWork();
+  const ancestor = orphan?.snapshot.head ?? task.ancestor;
   const commit = await requireTip(project, task.base);
   if (commit === ancestor) return null;
-  const from = (await look()).work.snapshot.tree;
+  const from = (orphan ?? (await look()).work).snapshot.tree;
   const { tree: to, conflicts } = await mergeTrees(project, id, { ancestor, work: from, base: commit });
   if (conflicts.length === 0 && failure?.cause !== 'landing' && failure?.cause !== 'conflict') return null;
   await project.repository.keep(id, 'merged', to, commit);
-  return { step: { name: 'merge', from, to, commit }, conflicts };
+  return { step: { name: 'merge', from: orphan ? null : from, to, commit }, conflicts };
 }
 
 /** What a round that never finished was to be told is told again. */
@@ -52,12 +54,19 @@ async function firstMove(
   // No agent has run, so it starts afresh, with whatever the user has committed to mend the set-up.
   if (task.round === 0 && task.after) return { step: { name: 'follow' } };
   if (task.round === 0) return { step: { name: 'clone' }, ancestor: await requireTip(project, task.base) };
-  if (task.unfinished) return { step: task.unfinished };
+  const isGone = !existsSync(shop.worktree);
+  if (task.unfinished && !isGone) return { step: task.unfinished };
+  const orphan = shop.orphanedWork()?.snapshot;
   // To bring the base in would take out the work that this task builds on.
   const merge =
     openPredecessorOf(desk, task) === null &&
+    (!isGone || orphan !== undefined) &&
     (await planMerge(shop, task.step.name === 'failed' ? task.step.failure : null));
   if (merge) return { step: merge.step, briefing: { ...briefing, conflicts: merge.conflicts } };
+  if (isGone) {
+    const commit = orphan?.head ?? task.ancestor;
+    return { step: { name: 'merge', from: null, to: orphan?.tree ?? commit, commit } };
+  }
   return hasNewHeader ? { step: { name: 'set-up' } } : nextRound({ ...task, callId });
 }
 
@@ -87,7 +96,7 @@ export async function rework(
     const shop = await openWorkshop(desk, desk.driver.places, session, env, desk.stopping, text);
     const briefing = briefingFor(task, note);
     const first = await firstMove(desk, shop, callId, briefing, text !== undefined);
-    if (task.step.name === 'ready' && !note && !text && first.step.name !== 'merge')
+    if (task.step.name === 'ready' && !note && !text && !first.briefing)
       throw new ExecutorError('wrong-state', say('rework-needs-note', { id: shop.id }));
     void desk.driver.start(session, env, {
       briefing,

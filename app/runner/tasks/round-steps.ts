@@ -1,8 +1,10 @@
 import { say } from '../../contract/say.ts';
-import type { Verdict } from '../../contract/verdict.ts';
+import type { Work } from '../../contract/trees.ts';
+import type { Finding, Verdict } from '../../contract/verdict.ts';
 import type { Briefing, StepOf, TaskRecord } from '../journal/task-record.ts';
 import type { Send } from '../sessions/admission.ts';
 import type { Session } from '../sessions/session.ts';
+import { leftBehind } from '../verify/left-behind.ts';
 import { newOutputFolder, recordVerdict } from '../verify/verify-session.ts';
 import { failureOfVerdict, inCleanCheckout, judgeIn } from './clean-checkout.ts';
 import { failed, type Move, nextRound } from './life.ts';
@@ -65,17 +67,37 @@ function afterFailedVerdict({ task }: Workshop, { mayRework }: StepOf<'check'>, 
   return { ...nextRound(task), briefing: { ...noteAlone(task), failure } };
 }
 
+/** A file that the agent wrote and git ignores would go with the worktree, whether or not a check needs it. */
+async function workToJudge(
+  shop: Workshop,
+  { entry, view }: Session,
+): Promise<{ work: Work; findings: Finding[] }> {
+  const { task, text, signal } = shop;
+  const orphan = shop.orphanedWork();
+  if (orphan?.snapshot.head === task.ancestor) return { work: orphan, findings: [] };
+  const look = await shop.look();
+  const bounds = { subfolder: '', scopes: [text.scope], taskFiles: [] };
+  const { findings } = await leftBehind({
+    ...look,
+    ...bounds,
+    written: view.writtenFiles,
+    since: entry.createdAt,
+    signal,
+  });
+  return { work: look.work, findings };
+}
+
 export async function check(shop: Workshop, step: StepOf<'check'>, session: Session): Promise<Move> {
   const { task, text, signal } = shop;
   const uncleared = [...new Set(session.view.unseenEdits.map(({ path }) => path))];
   if (uncleared.length > 0 && !step.unreviewed)
     return failed(task, failureOf('unreviewed', say('task-unreviewed', { files: uncleared.join(', ') })));
   const parent = task.ancestor;
-  const { work } = await shop.look();
+  const { work, findings } = await workToJudge(shop, session);
   const { snapshot } = work;
   const outputFolder = newOutputFolder(session);
   const verdict = await inCleanCheckout(shop, { tree: snapshot.tree, parent }, outputFolder, (checkout) =>
-    judgeIn(shop, checkout, { snapshot, parent, scopes: [text.scope] }),
+    judgeIn(shop, checkout, { snapshot, parent, scopes: [text.scope] }, findings),
   );
   signal.throwIfAborted();
   recordVerdict(session, verdict, work, outputFolder);

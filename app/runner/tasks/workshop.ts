@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
 import type { FailedCommand, TaskFailure } from '../../contract/tasks.ts';
+import type { Work } from '../../contract/trees.ts';
 import type { CheckResult } from '../../contract/verdict.ts';
 import { type Env, homeOf } from '../../shared/paths.ts';
 import type { Confinement, ScriptPlace } from '../base/confinement.ts';
@@ -40,6 +42,8 @@ export interface Workshop {
   tracker(): Promise<Tracker>;
   /** The work as it is now. */
   look(): Promise<Look>;
+  /** The work as it was last seen, if someone has deleted the worktree. Its tree is safe in the repository. */
+  orphanedWork(): Work | null;
   onCheck?: Trial['onCheck'];
   confinement: Confinement;
   places: Places;
@@ -74,6 +78,7 @@ export async function openWorkshop(
     tracker: () =>
       Tracker.open({ id, folder: session.folder.file(TREES), topLevel: worktree, origin, confinement }),
     look: () => session.work.look(env, { signal }),
+    orphanedWork: () => (existsSync(worktree) ? null : session.view.work),
     confinement,
     places,
     outputFolder: (name) => session.folder.file(name),

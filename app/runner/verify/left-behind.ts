@@ -1,10 +1,13 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, posix, relative, sep } from 'node:path';
+import { existsSync, lstatSync, readlinkSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, posix, relative, sep } from 'node:path';
+import type { Finding } from '../../contract/verdict.ts';
+import { isInside } from '../../shared/paths.ts';
 import { isSteeringPath } from '../gate/steering-files.ts';
 import type { Look } from '../sessions/work.ts';
 import { fromSubfolder, fromTopLevel } from '../workspace/subfolder.ts';
 import { changedEntries } from '../workspace/trees/compare.ts';
 import { isFileIn, rawRecords, readable, statRaw, toRaw } from '../workspace/trees/raw-paths.ts';
+import { findingOf } from './judge.ts';
 import { admittedBy, type Bounds } from './work-files.ts';
 
 const LINK_MODE = '120000';
@@ -46,29 +49,38 @@ async function accountedFor({ work, tracker }: Look): Promise<(path: string) => 
     foldersAround(path).some(isSubmodule);
 }
 
-/** Where the work's links lead, if anything is there. */
-async function linkTargets({ work, tracker: { repository, topLevel } }: Look): Promise<string[]> {
-  const links = [...(await changedEntries(repository, work.all))].filter(([, { after }]) =>
-    after.startsWith(LINK_MODE),
-  );
-  return links
-    .map(([path]) => join(topLevel, readable(path)))
-    .filter((link) => existsSync(link))
-    .flatMap((link) => relative(topLevel, realpathSync.native(link)).replaceAll(sep, '/') || []);
+/** The work's links that lead to something. `isTied`: it names this very checkout, so it would dangle in any other. */
+async function linksOf({
+  work,
+  tracker,
+}: Look): Promise<{ path: string; target: string; isTied: boolean }[]> {
+  const { repository, topLevel } = tracker;
+  return [...(await changedEntries(repository, work.all))]
+    .filter(([, { after }]) => after.startsWith(LINK_MODE))
+    .map(([path]) => readable(path))
+    .filter((path) => existsSync(join(topLevel, path)))
+    .flatMap((path) => {
+      const link = join(topLevel, path);
+      // Under `core.symlinks=false` a link is a plain file.
+      if (!lstatSync(link).isSymbolicLink()) return [];
+      const real = realpathSync.native(link);
+      const target = relative(topLevel, real).replaceAll(sep, '/');
+      return { path, target, isTied: isAbsolute(readlinkSync(link)) && isInside(topLevel, real) };
+    });
 }
 
 /**
- * What a check could use and a commit would leave behind, from the session's folder. `faults` are of the agent's
+ * What a check could use and a commit would leave behind, from the session's folder. `findings` are of the agent's
  * own making. `doubts` lie outside the scope, or may be what a build made.
  */
-export async function leftBehind(place: InPlace): Promise<{ faults: string[]; doubts: string[] }> {
+export async function leftBehind(place: InPlace): Promise<{ findings: Finding[]; doubts: string[] }> {
   const { tracker, baseline, subfolder, scopes, taskFiles, signal } = place;
   const shown = (path: string): string => fromSubfolder(subfolder, path);
   const admits = admittedBy(scopes);
   const isInScope = (path: string): boolean => admits(shown(path).replace(/\/$/, '/x'));
-  const [isAccountedFor, targets, ignored] = await Promise.all([
+  const [isAccountedFor, links, ignored] = await Promise.all([
     accountedFor(place),
-    linkTargets(place),
+    linksOf(place),
     tracker.ignoredPaths(signal),
   ]);
   const appeared = ignored
@@ -97,12 +109,19 @@ export async function leftBehind(place: InPlace): Promise<{ faults: string[]; do
       isFile(toRaw(path)) &&
       !isAccountedFor(path),
   );
+  const targets = links.flatMap(({ target }) => target || []);
   const faults = [...written.filter(isInScope), ...targets.filter((path) => !isAccountedFor(path))];
   const isExplained = (name: string): boolean =>
     [...faults, ...taskFiles].some((path) => path.startsWith(name));
   const unexplained = scopes.length > 0 ? appeared.filter((name) => !isExplained(name)) : [];
   return {
-    faults: faults.map(shown),
+    findings: [
+      ...findingOf('not-committable', faults.map(shown)),
+      ...findingOf(
+        'absolute-link',
+        links.filter(({ isTied }) => isTied).map(({ path }) => shown(path)),
+      ),
+    ],
     doubts: [...written.filter((path) => !isInScope(path)), ...unexplained].map(shown),
   };
 }

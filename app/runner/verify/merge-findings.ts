@@ -74,7 +74,7 @@ export async function mergeFindings(place: InPlace): Promise<{ findings: Finding
   const { work, subfolder } = place;
   const shown = (paths: string[]): string[] => paths.map((path) => fromSubfolder(subfolder, path));
   const inWork = await pathsIn(place, work.all);
-  const [stale, hidden, { faults, doubts }, left, unresolved] = await Promise.all([
+  const [stale, hidden, { findings, doubts }, left, unresolved] = await Promise.all([
     staleCommits(place),
     hiddenFromCommit(place, inWork),
     leftBehind(place),
@@ -91,7 +91,7 @@ export async function mergeFindings(place: InPlace): Promise<{ findings: Finding
       ...findingOf('branch-switched', left),
       ...findingOf('conflict-markers', shown(unresolved)),
       ...findingOf('merge-differs', shown([...stale, ...hidden].map(readable))),
-      ...findingOf('not-committable', faults),
+      ...findings,
       ...findingOf('nested-repository', shown(plantedRepositories(place, inWork))),
     ],
     warnings: [
