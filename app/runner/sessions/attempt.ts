@@ -15,6 +15,7 @@ import { isKnownToKeepItsShell } from '../zcode/install.ts';
 import { RpcError, ZcodeLostError } from '../zcode/rpc.ts';
 import type { AttemptControl } from './attempt-control.ts';
 import { AttemptListener } from './attempt-listener.ts';
+import { lastEnding, ownEnding } from './await-ending.ts';
 import { leaveOldShell } from './enclose.ts';
 import type { Prepared } from './prepare.ts';
 import type { AttemptPort } from './session-port.ts';
@@ -22,7 +23,6 @@ import type { Ending } from './turn-tracker.ts';
 
 const OPEN_LIMIT_MS = 120_000;
 const STOP_GRACE_MS = 5000;
-const LATE_STEER_GRACE_MS = 10_000;
 
 /** One try at a dispatch: an app-server from its start to its end, and the turns that run in it. */
 export class Attempt {
@@ -149,9 +149,9 @@ export class Attempt {
 
   /** A turn that had ended before ZCode did stands: to resume it would pay for a second one. */
   #endingDespite(cause: Error): Ending {
-    const { atRest, ownEnding, extraEnding } = this.#listener.tracker;
-    const ending = extraEnding ?? ownEnding;
-    if (!atRest || !ending || !(cause instanceof ZcodeLostError)) throw cause;
+    const { tracker } = this.#listener;
+    const ending = tracker.extraEnding ?? tracker.ownEnding;
+    if (!tracker.atRest || !ending || !(cause instanceof ZcodeLostError)) throw cause;
     this.#control.warn(say('zcode-ended-after-turn', { cause: saidOf(cause) }));
     return ending;
   }
@@ -222,47 +222,14 @@ export class Attempt {
     // A dispatch that was stopped meanwhile has moved on.
     signal.throwIfAborted();
     this.#control.onRunning();
+    const watch = { listener: this.#listener, conversation, warn: this.#control.warn };
     const ending = await (this.#funding.ownTurnOnly
-      ? this.#ownEnding(conversation)
-      : this.#lastEnding(conversation));
+      ? ownEnding(watch)
+      : lastEnding(watch, this.#prepared.config.backgroundWaitSec));
     this.#takesSteers = false;
     if (this.#listener.tracker.undeliveredSteers.size > 0) conversation.stop();
     await this.#gate.finishTurn(signal);
     return ending;
-  }
-
-  /** Waits for no further turn, not even for its stop: should ZCode ignore that, the end of the process stops it. */
-  async #ownEnding(conversation: Conversation): Promise<Ending> {
-    const { tracker } = this.#listener;
-    const ending = await this.#listener.conditions.until(() => tracker.ownEnding);
-    const isComplete = ending.outcome === 'done' && tracker.undeliveredSteers.size === 0;
-    if (isComplete && (await conversation.hasBackgroundJobs())) this.#control.warn(say('job-stopped'));
-    return ending;
-  }
-
-  /** The first `turn.completed` may come before the real work, so this waits until nothing more is on its way. */
-  async #lastEnding(conversation: Conversation): Promise<Ending> {
-    const listener = this.#listener;
-    const { tracker } = listener;
-    for (;;) {
-      const ownEnding = await listener.conditions.until(() => listener.isQuiet && tracker.ownEnding);
-      const ending = tracker.extraEnding ?? ownEnding;
-      if (ending.outcome !== 'done') return ending;
-      const seen = tracker.extraEnding;
-      const hasJobs = await conversation.hasBackgroundJobs();
-      const hasMoved = (): boolean => !listener.isQuiet || tracker.extraEnding !== seen;
-      const expectsMore = (): boolean => hasJobs || tracker.undeliveredSteers.size > 0;
-      // A server that the agent left running would never end, so the wait for a job has a limit.
-      const graceMs = hasJobs ? this.#prepared.config.backgroundWaitSec * 1000 : LATE_STEER_GRACE_MS;
-      if (graceMs > 0)
-        await within(
-          graceMs,
-          listener.conditions.until(() => hasMoved() || !expectsMore()),
-        );
-      if (hasMoved()) continue;
-      if (hasJobs) this.#control.warn(say('job-stopped'));
-      return ending;
-    }
   }
 
   async #windDown(conversation: Conversation): Promise<void> {

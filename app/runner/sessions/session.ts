@@ -1,4 +1,3 @@
-import { messageOf } from '../../contract/errors.ts';
 import { say } from '../../contract/say.ts';
 import type { Phase, SessionEntry } from '../../contract/sessions.ts';
 import type { Verifying } from '../../contract/verdict.ts';
@@ -11,15 +10,16 @@ import { Journal } from '../journal/journal.ts';
 import { hashedFormsOf } from '../journal/older-formats.ts';
 import { isClosed, isUnderWay } from '../journal/task-record.ts';
 import type { View } from '../journal/view.ts';
-import { RunFolder } from '../store/run-folder.ts';
+import type { RunFolder } from '../store/run-folder.ts';
 import type { DispatchStatus, HeadStart } from './dispatch.ts';
 import { DispatchQueue } from './dispatch-queue.ts';
+import { dispatchPortOf, fundingPortOf } from './make-ports.ts';
 import { PendingRequests } from './pending-requests.ts';
 import { Place } from './place.ts';
 import { type Prepared, prepare } from './prepare.ts';
-import { type Delivery, type QueueItem, readQueue, storeItem } from './queue-files.ts';
+import type { Delivery } from './queue-files.ts';
 import type { Runtime } from './runtime.ts';
-import type { DispatchPort } from './session-port.ts';
+import { SessionFiles } from './session-files.ts';
 import { StateMirror } from './state-mirror.ts';
 import { SessionWork } from './work.ts';
 
@@ -41,6 +41,7 @@ export class Session {
   readonly work: SessionWork;
   readonly place: Place;
   readonly #runtime: Runtime;
+  readonly #files: SessionFiles;
   readonly #journal: Journal;
   readonly #queue: DispatchQueue;
   readonly #mirror: StateMirror;
@@ -49,44 +50,43 @@ export class Session {
   /** For each piece of work beside the queue, the function that stops it. */
   readonly #occupations = new Set<() => Promise<void>>();
   #verifying: RunningVerify | null = null;
-  #entry: SessionEntry;
   /** What stopped its task, for when the log could not be written. */
   #unrecorded: Interruption | null = null;
   #phase: { name: Phase; since: string };
 
   constructor(runtime: Runtime, entry: SessionEntry) {
     this.#runtime = runtime;
-    this.#entry = entry;
-    this.folder = new RunFolder(runtime.dataDir, entry.id);
+    this.#files = new SessionFiles(runtime, entry);
+    this.folder = this.#files.folder;
     this.#journal = new Journal(this.folder, entry.cwd, runtime.secrets, (event) => this.changed(event));
     this.#mirror = new StateMirror(this.folder);
     this.place = new Place(runtime.waitingList, entry.id, () => this.changed());
     this.requests = new PendingRequests(this.#journal, () => this.changed(), {
       pause: () => this.place.release(),
-      goOn: async () => !this.#isInRound || this.queue[0]?.stage.name !== 'running' || this.place.retake(),
+      goOn: async () => !this.isInRound || this.queue[0]?.stage.name !== 'running' || this.place.retake(),
     });
-    this.funding = this.#makeFunding();
+    const parts = { runtime, files: this.#files, journal: this.#journal };
+    this.funding = new SessionFunding(fundingPortOf(this, parts), runtime.offPeak);
     this.work = new SessionWork({
       ...runtime,
-      entry: () => this.#entry,
+      entry: () => this.#files.entry,
       folder: this.folder,
       journal: this.#journal,
       task: () => this.view.task && { ancestor: this.view.task.ancestor, isOver: isClosed(this.view.task) },
     });
     const { view } = this;
-    const stored = readQueue(this.folder);
-    const hasEnded = (item: QueueItem): boolean => view.endedDispatches.includes(item.dispatchId);
-    for (const item of stored.filter(hasEnded)) this.#afterResult(item);
-    const left = stored.filter((item) => !hasEnded(item));
-    this.#queue = new DispatchQueue(this.#makePort(), left, (interruption) => this.#onRest(interruption));
+    const left = this.#files.readLeftovers(view);
+    this.#queue = new DispatchQueue(dispatchPortOf(this, parts), left, (interruption) =>
+      this.#onRest(interruption),
+    );
     const since = view.interruption?.at ?? (left[0] && view.dispatch.startedAt) ?? view.last?.endedAt;
     this.#phase = { name: this.phase, since: since ?? entry.createdAt };
     if (this.interruption)
-      this.#tolerate('remove an old pending.json', () => this.folder.mirror('pending.json', null));
+      this.#files.tolerate('remove an old pending.json', () => this.folder.mirror('pending.json', null));
   }
 
   get entry(): Readonly<SessionEntry> {
-    return this.#entry;
+    return this.#files.entry;
   }
 
   get view(): Readonly<View> {
@@ -119,7 +119,7 @@ export class Session {
     if (this.staleness) return 'stale';
     if (this.queue.length > 0 || isUnderWay(this.view.task))
       return this.requests.count > 0 ? 'pending' : 'running';
-    return this.view.last || this.#entry.lastOutcome ? 'exited' : 'idle';
+    return this.view.last || this.#files.entry.lastOutcome ? 'exited' : 'idle';
   }
 
   get phaseSince(): string {
@@ -136,7 +136,7 @@ export class Session {
   }
 
   /** Its current dispatch is a round of its task. What a `send` queued has no cap. */
-  get #isInRound(): boolean {
+  get isInRound(): boolean {
     const step = this.view.task?.step;
     return step?.name === 'work' && step.dispatchId === this.queue[0]?.id;
   }
@@ -148,7 +148,7 @@ export class Session {
 
   /** For an event whose loss must stop nothing. */
   tryRecord(event: NewEvent): void {
-    this.#tolerate(`log ${event.type}`, () => this.record(event));
+    this.#files.tolerate(`log ${event.type}`, () => this.record(event));
   }
 
   get verifying(): RunningVerify | null {
@@ -167,7 +167,7 @@ export class Session {
 
   /** Reads config and credentials afresh, and throws if a turn could not, or must not, start. */
   prepare(env: Env): Promise<Prepared> {
-    return prepare(this.#runtime, this.#entry, env);
+    return prepare(this.#runtime, this.#files.entry, env);
   }
 
   /** Returns the function that unsubscribes. */
@@ -190,19 +190,16 @@ export class Session {
 
   /** Someone may have edited the registry since this session was loaded. */
   rereadEntry(): void {
-    this.#entry = this.#runtime.registry.get(this.#entry.id);
+    this.#files.rereadEntry();
   }
 
   updateEntry(patch: Partial<SessionEntry>): void {
-    const entry = { ...this.#entry, ...patch };
-    this.#runtime.registry.put(entry);
-    this.#entry = entry;
+    this.#files.updateEntry(patch);
   }
 
   /** Only admission calls this, and never for an interrupted session. The item is on disk when it returns. */
   enqueue(delivery: Delivery, payment: Payment, headStart: HeadStart): void {
-    this.#runtime.unfinished.add(this.#entry.id);
-    this.#queue.add(storeItem(this.folder, delivery, payment, this.queue.at(-1)?.item), headStart);
+    this.#queue.add(this.#files.enqueue(delivery, payment, this.queue.at(-1)?.item), headStart);
   }
 
   resume(env: Env): void {
@@ -235,22 +232,11 @@ export class Session {
   leaveStale(interruption: Interruption): void {
     if (this.queue.length > 0) return;
     this.#unrecorded = interruption;
-    this.#tolerate('record an interruption', () =>
-      this.record({ type: 'executor.interrupted', ...interruption }),
-    );
+    this.tryRecord({ type: 'executor.interrupted', ...interruption });
   }
 
   async interrupt(interruption: Interruption): Promise<void> {
     await Promise.all([...[...this.#occupations].map((stop) => stop()), this.#queue.interrupt(interruption)]);
-  }
-
-  /** For a failure that must not stop the work and that has no caller to tell. */
-  #tolerate(what: string, action: () => void): void {
-    try {
-      action();
-    } catch (error) {
-      this.#runtime.report(`${this.#entry.id}: could not ${what}: ${messageOf(error)}`);
-    }
   }
 
   #updateMirror(): void {
@@ -266,75 +252,15 @@ export class Session {
       staleReason: interruption?.reason,
       pending,
     };
-    this.#tolerate('write the state files', () => this.#mirror.update(state));
-  }
-
-  /** The result's event is what ends a dispatch. This follows from it, and is done again after a crash. */
-  #afterResult(item: QueueItem): void {
-    const { last } = this.view;
-    this.#tolerate('store the last result', () => {
-      this.folder.mirror('last.json', last);
-      this.updateEntry({ lastOutcome: last?.outcome ?? null, lastEndedAt: last?.endedAt ?? null });
-    });
-    this.#tolerate('remove an ended dispatch from the queue', () => this.folder.dequeue(item.file));
+    this.#files.tolerate('write the state files', () => this.#mirror.update(state));
   }
 
   #onRest(interruption: Interruption | null): void {
-    if (!interruption)
-      this.#tolerate('update the unfinished list', () => this.#runtime.unfinished.remove(this.#entry.id));
+    if (!interruption) this.#files.noteQueueEmpty();
     else if (interruption.cause !== 'host-crashed')
-      this.#tolerate('record an interruption', () =>
-        this.record({ type: 'executor.interrupted', ...interruption }),
-      );
+      this.tryRecord({ type: 'executor.interrupted', ...interruption });
     this.changed();
     // After the waiting callers have been told.
     setImmediate(() => this.#journal.checkpoint());
-  }
-
-  #makeFunding(): SessionFunding {
-    const { secrets, offPeak } = this.#runtime;
-    const port = {
-      entry: this.#entry,
-      folder: this.folder,
-      secrets,
-      currentPayment: () => this.queue[0]?.item.payment ?? null,
-      lastDispatchId: () => this.view.last?.dispatchId ?? null,
-      modelAccess: async (env: Env) => (await this.prepare(env)).access,
-      note: (event: NewEvent) => this.tryRecord(event),
-      tolerate: (what: string, action: () => void) => this.#tolerate(what, action),
-      changed: () => this.changed(),
-    };
-    return new SessionFunding(port, offPeak);
-  }
-
-  #makePort(): DispatchPort {
-    const { dataDir, socketPath, secrets, launcher, sandbox } = this.#runtime;
-    const entryOf = (): SessionEntry => this.#entry;
-    return {
-      get entry() {
-        return entryOf();
-      },
-      dataDir,
-      socketPath,
-      secrets,
-      sandbox,
-      journal: this.#journal,
-      requests: this.requests,
-      work: this.work,
-      place: this.place,
-      needsPlace: () => this.#isInRound,
-      startZcode: (launch) => launcher.start(launch),
-      readTask: (sha256) => this.readTask(sha256),
-      rememberConversation: (conversation) => this.updateEntry(conversation),
-      subscribe: (listener) => this.subscribe(listener),
-      prepare: (env) => this.prepare(env),
-      fundingFor: (payment, env) => this.funding.fundingFor(payment, env),
-      noteDiagnostic: (text) => this.folder.appendDiagnostic(text),
-      storeResult: (item, result) => {
-        this.record({ type: 'executor.result', outcome: result.outcome, reason: result.reason, result });
-        this.#afterResult(item);
-      },
-      changed: () => this.changed(),
-    };
   }
 }
