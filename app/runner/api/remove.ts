@@ -67,8 +67,9 @@ async function pruneCaches(
   pruned: string[],
   remove: boolean,
 ): Promise<number> {
+  const gone = new Set(pruned);
   const unused = (): string[] => {
-    const kept = registry.all().entries.filter(({ id }) => !pruned.includes(id));
+    const kept = registry.all().entries.filter(({ id }) => !gone.has(id));
     const projects = [...new Set(kept.map(repoOf))].map((project) => realFolder(project) ?? project);
     return cachesBesides(dataDir, projects);
   };
