@@ -8,6 +8,13 @@ import { compareViews, RECENT, SESSION } from './views.ts';
 const quota = ({ world }) => timeOf(() => world.json(['quota']));
 const doctor = ({ world }) => timeOf(() => world.json(['doctor']));
 
+/** In a new host: an older one may still have the smaller case in memory, and not the larger. */
+async function timeFirstSearch(at): Promise<number> {
+  await at.world.json(['quit']);
+  await at.world.json(['status', at.id]);
+  return socket('recent', { query: 'nowhere', limit: 50 })(at);
+}
+
 export const manySessions: Group = async function* () {
   const size = '10,000 sessions';
   const cases = await casesOf((scale) => worldWithHistory(1000 * scale, 0));
@@ -24,7 +31,7 @@ export const manySessions: Group = async function* () {
       '`quota`': quota,
       '`doctor`': doctor,
       '`watch`, until synced': timeWatch,
-      'a search of Recent that finds nothing': socket('recent', { query: 'nowhere', limit: 50 }),
+      'a search of Recent that finds nothing': timeFirstSearch,
     },
     3,
   );
