@@ -15,7 +15,7 @@ async function workWhileHidden({ panel }: App, world: World, id: string): Promis
   world.zcode.steps({ hold: 'hidden' }, { flood: 400, perSecond: 200 });
   await world.json(['send', id, 'go']);
   await world.zcode.held('hidden');
-  await panel.waitForSelector(CARD);
+  await panel.waitForSelector('.page article');
   await panel.evaluate(() => window.executor.desktop('hidePanel', {}));
   await panel.waitForSelector('[data-hidden]', { state: 'attached' });
   const activity = await recordActivity(panel);
