@@ -22,6 +22,7 @@ export const Problem = z.enum([
   /** The agent wrote a file that no commit would carry. */
   'not-committable',
   'absolute-link',
+  'private-file',
   'submodule-changed',
 ]);
 export type Problem = z.infer<typeof Problem>;

@@ -62,3 +62,41 @@ test('a check that cuts its pipe off says so', async () => {
     { exitCode: 141, tail: expect.stringContaining('pipe was closed') },
   ]);
 });
+
+test('a file that was added by force lands, also after a merge', async () => {
+  const world = await taskWorld();
+  world.zcode.steps({
+    bash: 'echo 42 > src/a.txt; mkdir src/deps; seq 3 | dd of=src/deps/x; git add -f src/deps',
+  });
+  const { id } = await readyTask(world);
+  commit(world, { 'src/a.txt': '40\n' });
+  agentWrites(world, { 'src/a.txt': '42\n' });
+  expect((await world.json(['rework', id, '--wait'])).taskState).toBe('ready');
+  await world.json(['land', id]);
+  expect(git(world, 'show', 'main:src/deps/x')).toBe('1\n2\n3');
+});
+
+test('a worktree that has lost its git folder still takes the base', async () => {
+  const world = await taskWorld({}, { 'src/a.txt': '42\n', 'src/b.txt': 'b\n' });
+  const { id, cwd } = await readyTask(world);
+  rmSync(join(cwd, '.git'), { recursive: true });
+  commit(world, { 'src/a.txt': '40\n' });
+  agentWrites(world, { 'src/a.txt': '42\n' });
+  expect((await world.json(['rework', id, '--wait'])).taskState).toBe('ready');
+  expect(world.read(join(cwd, 'src/b.txt'))).toBe('b\n');
+});
+
+test("the user's copied .env neither lands nor reaches the log", async () => {
+  const secret = 'made-up-0123456789';
+  const files = {
+    '.gitignore': '.env\n',
+    '.worktreeinclude': '.env\n',
+    '.env': `MODE=test\nAPI_KEY="${secret}"\n`,
+  };
+  const world = await taskWorld({ files }, { 'src/a.txt': '42\n', '.gitignore': 'out/\n' });
+  const header = { scope: ['**'], checks: ['cat .env; false'] };
+  const { json, stdout } = await runTask(world, taskText('Go', header), ['--rounds', '1']);
+  expect(json.verify.problems).toEqual(['check-failed', 'private-file']);
+  expect(json.verify.checks[0].tail).toContain('MODE=test\nAPI_KEY="<redacted>"');
+  expect(stdout + JSON.stringify(world.events(json.id))).not.toContain(secret);
+});

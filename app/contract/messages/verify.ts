@@ -43,6 +43,10 @@ export const VERIFY = {
     en: '{list} {count|links|link} into this worktree by its absolute path, and would lead nowhere in another checkout. Make {count|it|them} relative.',
     zh: '{list} 用绝对路径链接到此工作树内，换一个检出目录就会失效。请改为相对链接。',
   },
+  'verdict-private-file': {
+    en: 'The commit would carry {list}, which the checkout keeps out of git. Have .gitignore cover {count|it|them} again, and undo any `git add` of {count|it|them}.',
+    zh: '提交会带上 {list}，而原检出目录不让 git 跟踪它们。请让 .gitignore 重新忽略它们，并撤销对它们的 `git add`。',
+  },
   'verdict-submodule-changed': {
     en: 'A change inside a submodule cannot land: {list}.',
     zh: '子模块内部的改动无法合入：{list}。',

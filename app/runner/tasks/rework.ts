@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Params } from '../../contract/api.ts';
 import { ExecutorError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
@@ -23,7 +24,7 @@ const AGENT_CAN_MEND: TaskFailure['cause'][] = ['verdict', 'landing'];
 
 /** The base is left out unless it stands in the way: bringing it in means another set-up. */
 async function planMerge(
-  { id, task, project, look, orphanedWork }: Workshop,
+  { id, task, project, worktree, look, orphanedWork }: Workshop,
   failure: TaskFailure | null,
 ): Promise<{ step: StepOf<'merge'>; conflicts: Conflict[] } | null> {
   const orphan = orphanedWork();
@@ -34,7 +35,10 @@ async function planMerge(
   const { tree: to, conflicts } = await mergeTrees(project, id, { ancestor, work: from, base: commit });
   if (conflicts.length === 0 && failure?.cause !== 'landing' && failure?.cause !== 'conflict') return null;
   await project.repository.keep(id, 'merged', to, commit);
-  return { step: { name: 'merge', from: orphan ? null : from, to, commit }, conflicts };
+  return {
+    step: { name: 'merge', from: existsSync(join(worktree, '.git')) ? from : null, to, commit },
+    conflicts,
+  };
 }
 
 /** What a round that never finished was to be told is told again. */

@@ -8,6 +8,7 @@ import { leftBehind } from '../verify/left-behind.ts';
 import { newOutputFolder, recordVerdict } from '../verify/verify-session.ts';
 import { failureOfVerdict, inCleanCheckout, judgeIn } from './clean-checkout.ts';
 import { failed, type Move, nextRound } from './life.ts';
+import { privateFilesIn } from './private-files.ts';
 import { intentOf, roundMessage } from './round-message.ts';
 import { failureOf, joined, type Workshop } from './workshop.ts';
 
@@ -95,6 +96,7 @@ export async function check(shop: Workshop, step: StepOf<'check'>, session: Sess
   const parent = task.ancestor;
   const { work, findings } = await workToJudge(shop, session);
   const { snapshot } = work;
+  findings.push(...(await privateFilesIn(shop.project, work.all)));
   const outputFolder = newOutputFolder(session);
   const verdict = await inCleanCheckout(shop, { tree: snapshot.tree, parent }, outputFolder, (checkout) =>
     judgeIn(shop, checkout, { snapshot, parent, scopes: [text.scope] }, findings),

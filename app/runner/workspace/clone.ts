@@ -9,7 +9,7 @@ import { isOn } from './git-config.ts';
 import { openProject, type Project } from './project.ts';
 import { Git, recordsOf } from './run-git.ts';
 import { changedEntries } from './trees/compare.ts';
-import { rawInput } from './trees/raw-paths.ts';
+import { rawInput, rawRecords } from './trees/raw-paths.ts';
 
 const INCLUDE_LIST = '.worktreeinclude';
 
@@ -49,7 +49,7 @@ async function submodulesOf({ project, path, commit }: Part): Promise<Part[]> {
 }
 
 /** Ignored files that a checkout needs: those that `.worktreeinclude` lists, and hooks that a tool has generated. */
-async function ignoredFilesToCopy(project: Project): Promise<string[]> {
+export async function ignoredFilesToCopy(project: Project): Promise<string[]> {
   const hooksPath = hooksPathIn(project);
   const patterns = [
     ...(existsSync(join(project.topLevel, INCLUDE_LIST)) ? [`--exclude-from=${INCLUDE_LIST}`] : []),
@@ -129,7 +129,15 @@ export async function bringBaseIn(
   for (const name of [branch, base]) await git.text(['update-ref', `refs/heads/${name}`, commit]);
   await git.text(['symbolic-ref', 'HEAD', `refs/heads/${branch}`]);
   await showChangedFiles(project, confinement, path, { from: commit, to });
+  const ignored = await rawRecords(git, ['ls-files', '-z', '--cached', '--ignored', '--exclude-standard']);
   await git.text(['reset', '-q']);
+  // A file that was added by force counts only while the index has it.
+  const changes = await changedEntries(project.repository, { from: commit, to });
+  const forced = ignored.flatMap((file) => {
+    const change = changes.get(file);
+    return change ? `${change.after}\t${file}` : [];
+  });
+  if (forced.length > 0) await git.text(['update-index', '-z', '--index-info'], rawInput(forced));
   for (const part of await submodulesOf({ project, path, commit: to })) {
     if (!checkoutAt(part.path)) continue;
     await gitInClone(part.project, confinement, part.path).text(['checkout', '-q', '--detach', part.commit]);

@@ -25,6 +25,8 @@ export interface SidePlace {
   topLevel: string;
   /** Where objects are borrowed from, and what filters are shown. */
   folders: GitFolders;
+  /** Set for a task's clone, whose git folder is not among `folders`. */
+  origin?: string;
   settings: Settings;
   confinement: Confinement;
   /** More than the worktree and those folders, which are readable. */
@@ -46,7 +48,7 @@ export class SideFolder {
 
   private constructor(
     parent: string,
-    { topLevel, folders, settings, confinement, access, signal }: SidePlace,
+    { topLevel, folders, origin, settings, confinement, access, signal }: SidePlace,
   ) {
     const path = join(parent, `side-${randomUUID()}`);
     this.path = path;
@@ -65,7 +67,8 @@ export class SideFolder {
       signal,
       confine: (argv) => confinement.offline(argv, { read, write: [path, ...(access?.write ?? [])] }),
     };
-    this.checkoutGit = new Git({ ...confined, variables: { GIT_DIR: folders.own, GIT_WORK_TREE: topLevel } });
+    const own = origin ? join(topLevel, '.git') : folders.own;
+    this.checkoutGit = new Git({ ...confined, variables: { GIT_DIR: own, GIT_WORK_TREE: topLevel } });
     this.git = new Git({
       ...confined,
       variables: {

@@ -143,7 +143,10 @@ export class Tracker {
   ): Promise<Staged & Pick<Snapshot, 'head' | 'branch'>> {
     const { origin } = this.#place;
     const [head, branch] = origin ? [base ?? null, null] : await readHead(side.checkoutGit);
-    const forced = origin ? Promise.resolve([]) : newlyStaged(side.checkoutGit, head);
+    // A task's files are judged whatever has become of its git folder.
+    const forced = newlyStaged(side.checkoutGit, head).catch((error) =>
+      origin ? [] : Promise.reject(error),
+    );
     return { head, branch, ...(await stage(side, { ...this.#place, head, forced })) };
   }
 
