@@ -17,7 +17,7 @@ export const create = defineCommand({
     ...SESSION_FLAGS,
   },
   examples: [
-    'new --cwd ~/.zcode-executor/worktrees/app --title T-12',
+    'new --cwd ~/zcode-executor-work/worktrees/app --title T-12',
     'new --cwd "$PWD" --tier strong --deny "WebFetch WebSearch"',
   ],
   exitCodes: { 0: 'made', 2: 'the folder is outside the allowed roots, or no such tier, level or provider' },

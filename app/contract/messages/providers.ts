@@ -52,8 +52,9 @@ export const PROVIDERS = {
     zh: '没有找到 Coding Plan，改用 {provider}（{billing}）。',
   },
   'provider-must-be-named': {
-    en: 'To use {provider} ({billing}) instead, name it with --provider or as preferredProvider in config.json.',
+    en: 'To use {provider} ({billing}) instead, name it as preferredProvider in config.json.',
     zh: '如果要改用 {provider}（{billing}），请在 config.json 中把它设为 preferredProvider。',
+    cli: 'For one session, use --provider.',
   },
   'provider-choices': { en: 'Available: {providers}.', zh: '可用的有：{providers}。' },
   'tier-unknown': {

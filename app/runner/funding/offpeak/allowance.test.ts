@@ -2,19 +2,10 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { verbatim } from '../../../contract/message.ts';
 import { Allowance } from './allowance.ts';
 import { OffPeakError } from './replies.ts';
+import { sleep } from './sleep.fixture.ts';
 
 const MINUTE = 60_000;
 const MIDNIGHT = '2027-01-04T16:00:00.000Z';
-
-function sleep(ms, signal) {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms);
-    signal.addEventListener('abort', () => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    });
-  });
-}
 
 function office(left) {
   const takes = [];

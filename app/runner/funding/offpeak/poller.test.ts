@@ -1,18 +1,9 @@
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { TicketPoller } from './poller.ts';
 import { changed, unavailable } from './replies.ts';
+import { sleep } from './sleep.fixture.ts';
 
 const MINUTE = 60_000;
-
-function sleep(ms, signal) {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(resolve, ms);
-    signal.addEventListener('abort', () => {
-      clearTimeout(timer);
-      reject(signal.reason);
-    });
-  });
-}
 
 function service(login = 'one') {
   const self = {
