@@ -57,7 +57,7 @@ export function progressText(task: Worded<TaskDetail>): string {
 export function taskSteps(id: string, task: Worded<TaskDetail>, isCurrent = true): string[] {
   const giveUp: [string, string] = [`discard ${id}`, 'or, if the user agrees, give it up'];
   if (task.state === 'ready' && !isCurrent) return next([`verify ${id}`, 'check the files as they are now']);
-  if (task.state === 'ready') return landSteps(id);
+  if (task.state === 'ready') return landSteps(id, task.after);
   if (task.state !== 'failed') return next([`diff ${id}`, 'to read what it did']);
   return failureSteps(id, task.failure, giveUp);
 }

@@ -79,9 +79,10 @@ export function mergeStep(cwd: string): string[] {
   return [`Next, commit the changes in ${cwd}, and merge them.`];
 }
 
-export function landSteps(id: string): string[] {
+export function landSteps(id: string, after: string | null = null): string[] {
+  const order = after ? ` and ${after} has landed` : '';
   return next(
-    [`land ${id} -m "<commit message>"`, 'if the diff is right'],
+    [`land ${id} -m "<commit message>"`, `if the diff is right${order}`],
     [`rework ${id} "<what to change>" --wait --panel`, 'if not'],
   );
 }

@@ -139,6 +139,7 @@ test("a follower lands after its predecessor, and what that one's rework removed
   const b = await queue(world, textOf('b', 'a'), '--after', a);
   expect((await world.json(['follow', b])).verify.files.map(({ path }) => path)).toEqual(['src/b.txt']);
   git(world, 'gc', '-q', '--prune=now');
+  expect((await world.run(['follow', b])).stdout).toContain(`if the diff is right and ${a} has landed`);
 
   expect(await world.run(['land', b])).toMatchObject({
     code: 2,
