@@ -19,13 +19,14 @@ const DECISIONS = 200;
 const REQUEST = 'interaction/requestPermission';
 const SOURCE =
   'export function total(items: Item[]): number {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}\n';
-/** Long enough for a CLI to have started and be waiting. */
-const SETTLE_MS = 150;
+/** In U: long enough for a CLI to have started and be waiting, also on a busy machine. */
+const SETTLE = 6;
 
 /** Lets the turn go on under a waiting `follow`, and returns when that printed its first byte. */
 async function whenTold(world: World, id: string, hold: string): Promise<{ at: number; json }> {
+  const settleMs = SETTLE * timeNode(world);
   const following = world.start(['follow', id, '--json']);
-  await sleep(SETTLE_MS);
+  await sleep(settleMs);
   world.zcode.release(hold);
   await once(following.child.stdout, 'data');
   return { at: now(), json: (await following.done).json };
