@@ -64,6 +64,8 @@ export const Landing = z.object({
   branch: z.string(),
   /** Set-up commands to run in the user's checkout, because the commit changed what they install. */
   setupAgain: z.array(z.string()),
+  /** The base had all of the work. `commit` is then its tip, and someone else's. */
+  alreadyThere: z.literal(true).optional(),
 });
 export type Landing = z.infer<typeof Landing>;
 

@@ -47,7 +47,7 @@ export function progressText(task: Worded<TaskDetail>): string {
     case 'failed':
       return task.failure.reason.split('\n')[0] ?? '';
     case 'landed':
-      return `${task.commit.slice(0, 12)} on ${task.branch}`;
+      return `${task.alreadyThere ? 'already' : task.commit.slice(0, 12)} on ${task.branch}`;
     default:
       return '';
   }
@@ -115,9 +115,11 @@ export function failureLines({ commands, conflicts }: Worded<TaskFailure>): stri
   );
 }
 
-function landedLines(id: string, { commit, branch, setupAgain }: Landing): string[] {
+function landedLines(id: string, { commit, branch, setupAgain, alreadyThere }: Landing): string[] {
   return lines(
-    `Task ${id} landed on ${branch} as ${commit.slice(0, 12)}, and its worktree is deleted.`,
+    alreadyThere
+      ? `Task ${id} needed no commit: ${branch} already has all of its work. Its worktree is deleted.`
+      : `Task ${id} landed on ${branch} as ${commit.slice(0, 12)}, and its worktree is deleted.`,
     setupAgain.length > 0 && [
       `It changes what your checkout has installed. With ${branch} checked out, run:`,
       ...setupAgain.flatMap((command) => command.split('\n')).map((line) => `  ${line}`),

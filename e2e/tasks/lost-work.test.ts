@@ -99,4 +99,22 @@ test("the user's copied .env neither lands nor reaches the log", async () => {
   expect(json.verify.problems).toEqual(['check-failed', 'private-file']);
   expect(json.verify.checks[0].tail).toContain('MODE=test\nAPI_KEY="<redacted>"');
   expect(stdout + JSON.stringify(world.events(json.id))).not.toContain(secret);
+  await world.json(['quit']);
+  expect((await world.json(['diff', json.id])).patch).toContain('+API_KEY="<redacted>"');
+});
+
+test("work that the base already has is not passed off as the user's own commit", async () => {
+  const world = await taskWorld();
+  const { id } = await readyTask(world);
+  commit(world, { 'src/a.txt': '42\n' });
+  const tip = git(world, 'rev-parse', 'main');
+  expect(await world.json(['land', id])).toMatchObject({
+    taskState: 'landed',
+    commit: tip,
+    alreadyThere: true,
+  });
+  expect((await world.run(['land', id])).stdout).toContain(
+    'needed no commit: main already has all of its work',
+  );
+  expect(git(world, 'rev-parse', 'main')).toBe(tip);
 });

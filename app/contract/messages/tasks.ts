@@ -189,6 +189,7 @@ export const TASKS = {
   'step-land': { en: 'Landing', zh: '合入' },
   'step-ready': { en: 'Ready to land', zh: '可以合入' },
   'step-failed': { en: 'Failed. {reason}', zh: '失败。{reason}' },
+  'step-already-there': { en: '{branch} already had all of the work', zh: '{branch} 已包含全部改动' },
   'step-landed': { en: 'Landed on {branch} as {commit}', zh: '已合入 {branch}，提交 {commit}' },
   'step-discarded': { en: 'Discarded', zh: '已放弃' },
 } as const satisfies Catalog;

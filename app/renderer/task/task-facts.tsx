@@ -31,10 +31,11 @@ export function Failure({ failure: { reason, commands, conflicts } }: { failure:
   );
 }
 
-export function Landed({ landing: { branch, commit, setupAgain } }: { landing: Landing }): ReactNode {
+export function Landed({ landing }: { landing: Landing }): ReactNode {
+  const { branch, commit, setupAgain, alreadyThere } = landing;
   return (
     <div className="why">
-      <p>{t('land.done', { branch, commit: commit.slice(0, 10) })}</p>
+      <p>{t(alreadyThere ? 'land.alreadyThere' : 'land.done', { branch, commit: commit.slice(0, 10) })}</p>
       {setupAgain.length > 0 && (
         <>
           <p>{t('land.setupAgain')}</p>

@@ -96,6 +96,8 @@ export function isClosed({ step }: TaskRecord): boolean {
 export function sayStep(step: TaskStep): Message | null {
   if (step.name === 'failed') return say('step-failed', { reason: step.failure.reason });
   if (step.name === 'landed')
-    return say('step-landed', { branch: step.branch, commit: step.commit.slice(0, 12) });
+    return step.alreadyThere
+      ? say('step-already-there', { branch: step.branch })
+      : say('step-landed', { branch: step.branch, commit: step.commit.slice(0, 12) });
   return step.name === 'work' ? null : say(`step-${step.name}`);
 }

@@ -1,4 +1,4 @@
-import type { TaskDetail, TaskFields, TaskProgress } from '../../contract/tasks.ts';
+import { Landing, type TaskDetail, type TaskFields, type TaskProgress } from '../../contract/tasks.ts';
 import type { TaskRecord } from '../journal/task-record.ts';
 import type { Session } from './session.ts';
 
@@ -25,7 +25,7 @@ function progressOf({ step, wait }: TaskRecord, { queue: [current], funding, pla
     case 'failed':
       return { state: 'failed', failure: step.failure };
     case 'landed':
-      return { state: 'landed', commit: step.commit, branch: step.branch, setupAgain: step.setupAgain };
+      return { state: 'landed', ...Landing.parse(step) };
     default:
       return { state: step.name };
   }

@@ -2,7 +2,7 @@ import type { Params, Results } from '../../contract/api.ts';
 import { codeOf, ExecutorError, saidOf } from '../../contract/errors.ts';
 import type { Message } from '../../contract/message.ts';
 import { say } from '../../contract/say.ts';
-import { LANDING_FAILURES, type LandResult } from '../../contract/tasks.ts';
+import { LANDING_FAILURES, Landing, type LandResult } from '../../contract/tasks.ts';
 import type { Env } from '../../shared/paths.ts';
 import type { TaskRecord } from '../journal/task-record.ts';
 import type { Session } from '../sessions/session.ts';
@@ -61,14 +61,11 @@ export async function land(
   const warnings = warningsOfLanding(desk, taskOf(session));
   if (step.name === 'landed') {
     if (!refusal) driver.close(session);
-    const { commit, setupAgain } = step;
     return {
       id,
       base,
       taskState: 'landed',
-      commit,
-      branch: step.branch,
-      setupAgain,
+      ...Landing.parse(step),
       warnings: refusal ? [...warnings, saidOf(refusal.error)] : warnings,
     };
   }

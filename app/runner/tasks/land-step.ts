@@ -89,7 +89,7 @@ async function tryLanding(
   const changes = [...(await changedEntries(project.repository, { from: parent, to: tree }))];
   // The base already has it all, as when the same change was made by hand.
   if (changes.length === 0 && newBranch === null)
-    return { name: 'landed', commit: parent, branch: base, setupAgain: [] };
+    return { name: 'landed', commit: parent, branch: base, setupAgain: [], alreadyThere: true };
 
   const needs = { checks: tree !== work, hooks: task.installsHooks || hasCommitHooks(project) };
   let draft = { tree, parent, message };

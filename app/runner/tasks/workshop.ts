@@ -24,7 +24,6 @@ import { openProject, type Project } from '../workspace/project.ts';
 import { Tracker } from '../workspace/trees/tracker.ts';
 import { taskOf } from './life.ts';
 import type { Places } from './places.ts';
-import { secretsInPrivateFiles } from './private-files.ts';
 import { storedTaskText, type TaskText } from './task-text.ts';
 
 export interface Host extends Runtime {
@@ -69,8 +68,8 @@ export async function openWorkshop(
   const task = taskOf(session);
   const config = loadConfig(dataDir, homeOf(env));
   const confinement = sandbox.confinementFor(repoOf(session.entry), env);
-  const [project] = await Promise.all([openProject(origin, env), learnSecrets(host, session, env)]);
-  secrets.add(...(await secretsInPrivateFiles(project)));
+  const project = await openProject(origin, env);
+  await learnSecrets(host, session, env, project);
   return {
     id,
     task,

@@ -29,6 +29,7 @@ export const en = {
   'land.on': 'Land on {{branch}}',
   'land.onNew': 'Land on the new branch {{branch}}',
   'land.done': 'Landed on {{branch}} as {{commit}}.',
+  'land.alreadyThere': '{{branch}} already had all of the work, so no commit was made.',
   'land.setupAgain': 'It changed what set-up installs. Run this in your checkout:',
   'land.after': 'It can land once “{{title}}” has.',
 
@@ -66,6 +67,7 @@ export const zh: Chinese<typeof en> = {
   'land.on': '合入 {{branch}}',
   'land.onNew': '提交到新分支 {{branch}}',
   'land.done': '已合入 {{branch}}，提交为 {{commit}}。',
+  'land.alreadyThere': '{{branch}} 已包含全部改动，因此没有新建提交。',
   'land.setupAgain': '这次提交改变了依赖，请在你的检出目录中运行：',
   'land.after': '等“{{title}}”合入后才能合入。',
 
