@@ -8,7 +8,8 @@ import { until } from '../support/until.ts';
 import type { World } from '../support/world.ts';
 import { readyTask, taskText, taskWorld } from '../tasks/support.ts';
 
-const NAMESPACES = ['--user', '--map-root-user', '--mount'];
+// Not as root: ZCode's login is encrypted for the user's name.
+const NAMESPACES = ['--user', '--map-current-user', '--keep-caps', '--mount'];
 const canMount = spawnSync('unshare', [...NAMESPACES, 'mount', '-t', 'tmpfs', 'none', '/tmp']).status === 0;
 const PACKAGES = 1_000_000;
 
